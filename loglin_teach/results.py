@@ -1,0 +1,37 @@
+"""The data frame in which tables of results come back."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from .shown import Shown
+
+
+class Results(Shown, pd.DataFrame):
+    """A data frame that displays rounded, with its notes. Its values are not rounded.
+
+    >>> table = ll.load("diamond_sales_400")
+    >>> results = ll.compare({"independence": ll.fit(table)})
+    >>> int(results.loc["independence", "df"])
+    1
+    """
+
+    @property
+    def _constructor(self) -> type["Results"]:
+        return Results
+
+    def _repr_latex_(self) -> None:
+        return None
+
+
+def results(
+    rows: Iterable[Mapping[str, Any]] | Mapping[str, Any],
+    index: str,
+    notes: Iterable[str] = (),
+    hidden: Iterable[str] = (),
+) -> Results:
+    """Build a table of results, labelled by the column ``index``. ``hidden`` columns are for code, not display."""
+    frame = Results(rows if isinstance(rows, Mapping) else list(rows)).set_index(index)
+    frame.attrs = {"notes": tuple(dict.fromkeys(notes)), "hidden": tuple(hidden)}
+    return frame

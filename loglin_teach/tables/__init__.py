@@ -1,0 +1,1 @@
+"""Tables of counts: building them, reading them and reshaping them."""

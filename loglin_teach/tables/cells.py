@@ -1,0 +1,64 @@
+"""A number for each cell of a table, such as expected counts or residuals."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+
+from ..errors import TableError
+from .labelled import Labelled, Levels
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Cells(Labelled, NDArrayOperatorsMixin):
+    """Labelled values that display as a cross-tabulation. Arithmetic gives plain numpy arrays.
+
+    >>> expected = ll.fit(ll.load("diamond_sales_400")).expected
+    >>> round(expected["round", "sold"])
+    90
+    >>> (expected / 10).round()
+    array([[ 9., 11.],
+           [ 9., 11.]])
+    """
+
+    def __init__(self, values: np.ndarray, levels: Levels, name: str, *, shaded: bool = False) -> None:
+        self._values = values.view()
+        self._values.flags.writeable = False
+        self._levels = levels
+        self.name = name
+        self.shaded = shaded
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **kwargs: Any) -> Any:
+        if any(isinstance(out, Cells) for out in kwargs.get("out", ())):
+            raise TableError("These values are read-only. Copy them with numpy.array() first.")
+        plain = [np.asarray(x) if isinstance(x, Labelled) else x for x in inputs]
+        return getattr(ufunc, method)(*plain, **kwargs)
+
+    def margin(self, *variables: str) -> "Cells":
+        """Sum out every variable but those named.
+
+        >>> round(ll.fit(ll.load("diamond_sales_400")).expected.margin("outcome")["sold"])
+        180
+        """
+        levels, total = self._margin(variables)
+        return Cells(total(self._values), levels, self.name)
+
+    def slice(self, selector: Mapping[str, Any] | None = None, /, **levels: Any) -> "Cells":
+        """Keep some levels, as ``Table.slice`` does.
+
+        >>> ll.fit(ll.load("ucb_admissions")).residuals().slice(department="A").variables
+        ('admit', 'gender')
+        """
+        kept, cut = self._slice({**(selector or {}), **levels})
+        return Cells(cut(self._values), kept, self.name, shaded=self.shaded)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row a cell, with the values last.
+
+        >>> list(ll.fit(ll.load("diamond_sales_400")).expected.to_frame())
+        ['shape', 'outcome', 'expected']
+        """
+        return self._frame({self.name: self._values})

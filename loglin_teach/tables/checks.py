@@ -1,0 +1,89 @@
+"""What counts and levels must satisfy to make a table."""
+
+from collections import Counter
+from collections.abc import Mapping
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..errors import TableError, listing
+from .labelled import Levels, label, several
+
+PERCENTAGES = (
+    "Percentages and proportions hide the sample size, and every test depends on it. Give the counts."
+)
+
+
+def check_size(sizes: Mapping[str, int]) -> None:
+    """Refuse a table too large to hold, given the number of levels of each variable."""
+    fewer = (
+        "Choose fewer variables with variables=[...], or find the ones that matter with ll.group_variables()."
+    )
+    limits.check("variables", len(sizes), limits.VARIABLES, fewer)
+    for name, size in sizes.items():
+        limits.check(f"levels of {name!r}", size, limits.LEVELS, "Merge or bin its values, or leave it out.")
+    limits.check("cells", prod(sizes.values()), limits.CELLS, fewer)
+
+
+def checked_levels(levels: Any) -> Levels:
+    """Turn the user's names and levels into text, refusing repeats and empty lists."""
+    if not isinstance(levels, Mapping) or not levels:
+        raise TableError('Give the levels as a dictionary, such as {"shape": ["round", "oval"]}.')
+    checked = {label(name): tuple(map(label, several(values))) for name, values in levels.items()}
+    if len(checked) < len(levels) or "" in checked:
+        raise TableError("Give each variable a name of its own.")
+    for name, labels in checked.items():
+        if not labels:
+            raise TableError(f"{name!r} has no levels. List at least one.")
+        if len(set(labels)) < len(labels):
+            twice = [level for level, times in Counter(labels).items() if times > 1]
+            raise TableError(
+                f"{name!r} lists {listing(twice)} more than once. Give each level its own label."
+            )
+    check_size({name: len(labels) for name, labels in checked.items()})
+    return checked
+
+
+def amounts(values: Any, what: str) -> np.ndarray:
+    """Copy counts or exposures into floats, refusing any that is negative, missing or not a number."""
+    try:
+        array = np.array(values, dtype=float, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        if "%" in str(error):
+            raise TableError(PERCENTAGES) from None
+        raise TableError(f"Each {what} must be a number, in rows of equal length ({error}).") from None
+    if not np.isfinite(array).all():
+        raise TableError(f"A {what} is missing or infinite. Write 0 where there were no cases.")
+    if (array < 0).any():
+        raise TableError(
+            f"A {what} is negative ({array.min():g}). If that is a code for missing data, remove or correct it."
+        )
+    return array
+
+
+def shaped(array: np.ndarray, levels: Levels, what: str) -> np.ndarray:
+    """Lay values out with one axis a variable. A flat list has the last variable changing fastest."""
+    shape = tuple(len(labels) for labels in levels.values())
+    if array.shape not in (shape, (prod(shape),)):
+        raise TableError(
+            f"The {what}s have shape {array.shape}, but the levels of {listing(levels)} need {shape}. "
+            "List the variables in the order of the axes: rows first."
+        )
+    return array.reshape(shape)
+
+
+def refuse_percentages(counts: np.ndarray) -> None:
+    """Refuse fractional counts that add up to 1 or 100, overall or along any variable."""
+    decimals = next((d for d in range(1, 6) if np.allclose(counts, counts.round(d), rtol=0, atol=1e-9)), 6)
+    axes = range(counts.ndim)
+    for over in {tuple(axes), *((a,) for a in axes), *(tuple(b for b in axes if b != a) for a in axes)}:
+        totals = np.atleast_1d(counts.sum(over))
+        rounding = 0.5 * 10.0**-decimals * counts.size / totals.size
+        for whole in (1, 100):
+            if (abs(totals[totals > 0] - whole) <= min(rounding, 0.02 * whole) + 1e-9).all():
+                raise TableError(
+                    f"These numbers are not whole and add up to {whole}. {PERCENTAGES} "
+                    "If they really are weighted counts, pass weights=True."
+                )

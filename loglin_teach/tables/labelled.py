@@ -1,0 +1,144 @@
+"""Variables and their levels: what a table of counts and a table of residuals have in common."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..errors import TableError, listing, unknown
+from ..shown import Shown
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Levels = Mapping[str, tuple[str, ...]]
+
+
+def label(value: object) -> str:
+    """The text of a level. The code 2 reads the same whether it came as 2 or 2.0."""
+    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 1e15:
+        return str(int(value))
+    return str(value)
+
+
+def several(value: Any) -> list[Any]:
+    """Take one name, or any collection of names, as a list."""
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+class Labelled(Shown):
+    """An array with a variable on each axis."""
+
+    _levels: Levels
+    _values: np.ndarray
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The variables' names, one for each axis."""
+        return tuple(self._levels)
+
+    @property
+    def levels(self) -> dict[str, tuple[str, ...]]:
+        """Each variable's levels, in order."""
+        return dict(self._levels)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The number of levels of each variable."""
+        return self._values.shape
+
+    def axis(self, variable: object) -> int:
+        """The axis that holds ``variable``.
+
+        >>> ll.load("titanic").axis("age")
+        2
+        """
+        if label(variable) not in self._levels:
+            raise TableError(unknown("variable", variable, self._levels))
+        return self.variables.index(label(variable))
+
+    def position(self, variable: object, level: object) -> int:
+        """Where ``level`` stands among the levels of ``variable``.
+
+        >>> ll.load("titanic").position("class", "crew")
+        3
+        """
+        levels = self._levels[self.variables[self.axis(variable)]]
+        if label(level) not in levels:
+            raise TableError(unknown(f"{variable} level", level, levels))
+        return levels.index(label(level))
+
+    def cell_name(self, index: Sequence[int]) -> str:
+        """Name a cell by its levels.
+
+        >>> ll.load("diamond_sales_400").cell_name((1, 0))
+        'shape = oval, outcome = sold'
+        """
+        return ", ".join(
+            f"{v} = {levels[i]}" for (v, levels), i in zip(self._levels.items(), index, strict=True)
+        )
+
+    def __getitem__(self, cell: Any) -> Any:
+        """One cell's value, given a level for each variable."""
+        cell = several(cell)
+        if len(cell) != len(self._levels):
+            raise TableError(
+                f"Name a cell by one level for each of {listing(self._levels)}, or use .slice()."
+            )
+        return self._values[tuple(map(self.position, self._levels, cell))].item()
+
+    __iter__ = None  # __getitem__ takes labels, so Python's fallback iteration would mislead
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(self._values, dtype=dtype, copy=copy)
+
+    def _margin(self, variables: Sequence[Any]) -> tuple[Levels, Any]:
+        """The margin's levels, and a function that sums any array of cells down to it."""
+        axes = [self.axis(name) for given in variables for name in several(given)]
+        if not axes or len(set(axes)) < len(axes):
+            raise TableError(f"Name each variable of the margin once, from {listing(self._levels)}.")
+        others = tuple(set(range(len(self._levels))) - set(axes))
+        order = np.argsort(np.argsort(axes))
+        names = [self.variables[axis] for axis in axes]
+        return {name: self._levels[name] for name in names}, lambda cells: cells.sum(others).transpose(order)
+
+    def _slice(self, selector: Mapping[str, Any]) -> tuple[Levels, Any]:
+        """The slice's levels, and a function that cuts any array of cells down to it."""
+        picked = self._pick(selector)
+        fixed = {label(v) for v, level in selector.items() if several(level) == [level]}
+        levels = {
+            name: tuple(labels[i] for i in index)
+            for (name, labels), index in zip(self._levels.items(), picked, strict=True)
+            if name not in fixed
+        }
+        if not levels:
+            raise TableError(
+                "That slice is a single cell. Read it with square brackets, one level a variable."
+            )
+        return levels, lambda cells: cells[np.ix_(*picked)].reshape([len(v) for v in levels.values()])
+
+    def _pick(self, selector: Mapping[str, Any]) -> list[list[int]]:
+        """For each axis, the positions that a selector such as ``{"age": "child"}`` matches."""
+        if not isinstance(selector, Mapping):
+            raise TableError("Select cells with a dictionary, such as {variable: level}.")
+        picked = [list(range(size)) for size in self.shape]
+        for variable, wanted in selector.items():
+            positions = [self.position(variable, level) for level in several(wanted)]
+            if not positions or len(set(positions)) < len(positions):
+                raise TableError(f"Name at least one level of {variable!r}, and each only once.")
+            picked[self.axis(variable)] = positions
+        return picked
+
+    def _frame(self, columns: Mapping[str, np.ndarray], ordered: Iterable[str] = ()) -> "pd.DataFrame":
+        import pandas as pd
+
+        if clash := set(columns) & set(self._levels):
+            raise TableError(
+                f"The variable {listing(clash)} has the name of the value column. Rename it first."
+            )
+        codes = np.indices(self.shape, dtype=np.int16).reshape(len(self.shape), -1)
+        labels = {
+            name: pd.Categorical.from_codes(code, list(levels), ordered=name in ordered)
+            for (name, levels), code in zip(self._levels.items(), codes, strict=True)
+        }
+        return pd.DataFrame(labels | {name: cells.flatten() for name, cells in columns.items()})

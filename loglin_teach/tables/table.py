@@ -1,0 +1,277 @@
+"""The contingency table."""
+
+import copy
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import limits
+from ..errors import TableError, listing
+from .checks import amounts, checked_levels, refuse_percentages, shaped
+from .labelled import Labelled, Levels, label, several
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Table(Labelled):
+    """Counts classified by one or more variables. A table never changes; its methods return new ones.
+
+    ``counts`` has one axis a variable, or is flat with the last variable changing fastest. The order of
+    the levels counts as declared, unless ``ordered`` names the only variables for which it is. Fractions
+    that total 1 or 100 are refused as percentages, unless ``weights`` is true. ``dropped`` is the number of
+    rows left out as missing, and ``notes`` says how the data was read; both are shown with the table.
+
+    >>> levels = {"shape": ["round", "oval"], "outcome": ["sold", "not sold"]}
+    >>> table = ll.Table([[120, 80], [60, 140]], levels)
+    >>> table.n, table.shape, table["oval", "sold"]
+    (400, (2, 2), 60)
+    """
+
+    def __init__(
+        self,
+        counts: Any,
+        levels: Mapping[str, Iterable[Any]],
+        *,
+        ordered: Iterable[str] | None = None,
+        weights: bool = False,
+        dropped: int = 0,
+        notes: Iterable[str] = (),
+    ) -> None:
+        self._levels = checked_levels(levels)
+        self._set_counts(shaped(amounts(counts, "count"), self._levels, "count"))
+        if self.weighted and not weights:
+            refuse_percentages(self._values)
+        names = (
+            self.variables if ordered is None else [self.variables[self.axis(v)] for v in several(ordered)]
+        )
+        self._ordered = frozenset(names)
+        self._possible: np.ndarray | None = None
+        self._exposure: np.ndarray | None = None
+        self._dropped = dropped
+        self._notes = tuple(notes)
+
+    def _set_counts(self, counts: np.ndarray) -> None:
+        limits.check("cases", counts.sum(), limits.TOTAL, "Check that the numbers are counts.")
+        whole = counts.astype(np.int64, order="C")
+        self._values = _frozen(whole if (whole == counts).all() else counts)
+        self._n = self._values.sum().item()
+
+    @property
+    def counts(self) -> np.ndarray:
+        """The counts, read-only, with one axis a variable."""
+        return self._values
+
+    @property
+    def n(self) -> float:
+        """The total count."""
+        return self._n
+
+    @property
+    def dropped(self) -> int:
+        """The number of rows left out because a value was missing."""
+        return self._dropped
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """How the data was read."""
+        return self._notes
+
+    @property
+    def ordered(self) -> frozenset[str]:
+        """The variables whose order of levels was declared, not just met in the data."""
+        return self._ordered
+
+    @property
+    def weighted(self) -> bool:
+        """Whether some counts are not whole."""
+        return self._values.dtype.kind == "f"
+
+    @property
+    def possible(self) -> np.ndarray:
+        """True for each cell that is not a structural zero."""
+        return np.ones(self.shape, dtype=bool) if self._possible is None else self._possible
+
+    @property
+    def exposure(self) -> np.ndarray | None:
+        """Each cell's exposure, if the counts are modelled as rates."""
+        return self._exposure
+
+    def margin(self, *variables: str) -> "Table":
+        """Sum out every variable but those named, which come in the order named.
+
+        >>> ll.load("ucb_admissions").margin("gender", "admit").counts.tolist()
+        [[1198, 1493], [557, 1278]]
+        """
+        return self._reshaped(*self._margin(variables))
+
+    def slice(self, selector: Mapping[str, Any] | None = None, /, **levels: Any) -> "Table":
+        """Keep some levels. One level removes its variable; a list of levels keeps it.
+
+        >>> table = ll.load("ucb_admissions")
+        >>> table.slice(department="A").shape, table.slice({"department": ["A", "B"]}).shape
+        ((2, 2), (2, 2, 2))
+        """
+        return self._reshaped(*self._slice({**(selector or {}), **levels}))
+
+    def merge(self, variable: str, groups: Mapping[str, Iterable[Any]]) -> "Table":
+        """Add levels together. Each new level stands where the first of its parts stood.
+
+        >>> ll.load("hair_eye_color").merge("hair", {"dark": ["black", "brown"]}).levels["hair"]
+        ('dark', 'red', 'blond')
+        """
+        axis = self.axis(variable)
+        name = self.variables[axis]
+        if not isinstance(groups, Mapping):
+            raise TableError('Give the merges as a dictionary, such as {"new level": ["old", "older"]}.')
+        pairs = [
+            (self.position(name, old), label(new)) for new, parts in groups.items() for old in several(parts)
+        ]
+        renamed = dict(pairs)
+        if len(renamed) < len(pairs):
+            raise TableError(f"A level of {name!r} is in two groups. Put each in one.")
+        untouched = {old for i, old in enumerate(self._levels[name]) if i not in renamed}
+        if clash := untouched & set(renamed.values()):
+            raise TableError(
+                f"{listing(clash)} is already a level of {name!r}. List it in its group, or rename."
+            )
+        targets = [renamed.get(i, old) for i, old in enumerate(self._levels[name])]
+        merged = tuple(dict.fromkeys(targets))
+        parts = [[i for i, target in enumerate(targets) if target == new] for new in merged]
+        return self._reshaped(
+            {**self._levels, name: merged},
+            lambda cells: np.stack([cells.take(part, axis).sum(axis) for part in parts], axis),
+        )
+
+    def reorder(self, variable: str, levels: Sequence[Any]) -> "Table":
+        """Declare the order of a variable's levels. The first is the reference level.
+
+        >>> ll.load("ucb_admissions").reorder("gender", ["female", "male"]).levels["gender"]
+        ('female', 'male')
+        """
+        name = self.variables[self.axis(variable)]
+        table = self.slice({name: several(levels)})
+        if missing := [level for level in self._levels[name] if level not in table._levels[name]]:
+            raise TableError(f"The order of {name!r} leaves out {listing(missing)}. List every level.")
+        table._ordered = self._ordered | {name}
+        return table
+
+    def rename(self, names: Mapping[str, str]) -> "Table":
+        """Give variables new names.
+
+        >>> ll.load("diamond_sales_400").rename({"shape": "cut"}).variables
+        ('cut', 'outcome')
+        """
+        renamed = list(self.variables)
+        for old, new in names.items():
+            renamed[self.axis(old)] = label(new)
+        if len(set(renamed)) < len(renamed):
+            raise TableError("Give each variable a name of its own.")
+        table = copy.copy(self)
+        table._levels = checked_levels(dict(zip(renamed, self._levels.values(), strict=True)))
+        table._ordered = frozenset(renamed[self.axis(old)] for old in self._ordered)
+        return table
+
+    def with_counts(self, counts: Any) -> "Table":
+        """The same variables, structural zeros and exposure with other counts, whole or not.
+
+        >>> table = ll.load("diamond_sales_400")
+        >>> table.with_counts(table.counts * 10).n
+        4000
+        """
+        table = copy.copy(self)
+        table._set_counts(shaped(amounts(counts, "count"), self._levels, "count"))
+        table._dropped, table._notes = 0, ()
+        return table._only_in(self.possible, "is a structural zero")
+
+    def with_structural_zeros(self, *selectors: Mapping[str, Any]) -> "Table":
+        """Mark cells as impossible. A cell is marked if it matches every entry of any one selector.
+
+        >>> table = ll.load("titanic").with_structural_zeros({"class": "crew", "age": "child"})
+        >>> int((~table.possible).sum())
+        4
+        """
+        possible = self.possible.copy()
+        for given in selectors:
+            for selector in given if isinstance(given, list | tuple) else [given]:
+                possible[np.ix_(*self._pick(selector))] = False
+        return self._only_in(possible, "is marked as a structural zero")
+
+    def with_exposure(self, exposure: Any) -> "Table":
+        """Model the counts as rates per unit of exposure. A cell with none is a structural zero.
+
+        >>> table = ll.Table([10, 40], {"road": ["lit", "unlit"]}).with_exposure([1, 4])
+        >>> round(ll.fit(table, []).g2, 6)
+        0.0
+        """
+        values = _frozen(shaped(amounts(exposure, "exposure"), self._levels, "exposure"))
+        table = self._only_in(self.possible & (values > 0), "has no exposure")
+        table._exposure = values
+        return table
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row a cell, zeros included, with ``count`` last and any ``exposure`` before it.
+
+        >>> ll.load("diamond_shapes").to_frame()
+             shape  count
+        0    round    100
+        1     oval     60
+        2  cushion     40
+        """
+        exposure = {} if self._exposure is None else {"exposure": self._exposure}
+        return self._frame(exposure | {"count": self._values}, self._ordered)
+
+    def to_cases(self) -> "pd.DataFrame":
+        """One row a case.
+
+        >>> ll.load("diamond_sales_400").to_cases().shape
+        (400, 2)
+        """
+        if self.weighted:
+            raise TableError("Counts that are not whole cannot be listed as cases. Use to_frame().")
+        limits.check("rows", self.n, limits.CELLS, "Use to_frame(), which has one row a cell.")
+        cells = self._frame({}, self._ordered)
+        return cells.loc[cells.index.repeat(self._values.ravel())].reset_index(drop=True)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Table)
+            and list(self._levels.items()) == list(other._levels.items())
+            and np.array_equal(self._values, other._values)
+            and np.array_equal(self.possible, other.possible)
+            and np.array_equal(np.asarray(self._exposure), np.asarray(other._exposure))
+        )
+
+    def __hash__(self) -> int:
+        return hash((tuple(self._levels.items()), self._n))
+
+    def _only_in(self, possible: np.ndarray, reason: str) -> "Table":
+        clashes = np.argwhere(~possible & (self._values > 0))
+        if len(clashes):
+            raise TableError(
+                f"The cell {self.cell_name(clashes[0])} {reason}, yet its count is "
+                f"{self._values[tuple(clashes[0])]}. Only an empty cell can be impossible."
+            )
+        table = copy.copy(self)
+        table._possible = None if possible.all() else _frozen(possible)
+        return table
+
+    def _reshaped(self, levels: Levels, reshape: Any) -> "Table":
+        """Apply one sum or cut to the counts and to all that travels with them."""
+        table = copy.copy(self)
+        table._levels = levels
+        table._set_counts(reshape(self._values))
+        table._ordered = self._ordered & set(levels)
+        table._notes = ()
+        if self._exposure is not None:
+            table._exposure = _frozen(reshape(self._exposure * self.possible))
+        if self._possible is not None:
+            return table._only_in(reshape(self._possible) > 0, "is a structural zero")
+        return table
+
+
+def _frozen(array: np.ndarray) -> np.ndarray:
+    array = np.ascontiguousarray(array)
+    array.flags.writeable = False
+    return array
