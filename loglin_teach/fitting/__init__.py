@@ -1,0 +1,1 @@
+"""Maximum likelihood fits of log-linear models and logits."""

@@ -1,0 +1,89 @@
+"""Choose the method that suits a table and model, and find the expected counts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import limits
+from ..models.design import Dense, count_parameters, design_of, is_small
+from ..models.model import Model
+from ..tables.table import Table
+from .boundary import facial_set
+from .linear_algebra import span
+from .multiplicative import Product, fit_product
+from .newton import poisson
+from .proportional import Axes, Scaler, closed_form, decomposition, margin
+
+
+class Estimate(NamedTuple):
+    """Expected counts, the cells fitted above zero, and the number of parameters that those cells identify."""
+
+    expected: np.ndarray
+    face: np.ndarray
+    rank: int
+    product: Product | None = None
+
+
+def estimate(table: Table, model: Model) -> Estimate:
+    """The maximum likelihood fit, extended to the boundary where zeros put it there."""
+    counts = table.counts.astype(float)
+    if model.margins == (model.variables,):
+        return Estimate(counts, counts > 0, int(np.count_nonzero(counts)))
+    if (steps := closed_form_steps(table, model)) is not None:
+        return Estimate(*closed_form(counts, steps))
+    method = _by_newton if is_small(table.shape, model) else _by_scaling
+    expected, face, *rest = method(table, model, counts)
+    return Estimate(expected.reshape(table.shape), face.reshape(table.shape), *rest)
+
+
+def closed_form_steps(table: Table, model: Model) -> list[tuple[Axes, Axes]] | None:
+    """The margins and overlaps of the closed form, where there is one."""
+    plain = not model.cell_terms and table.exposure is None and table.possible.all()
+    return decomposition(model.axes) if plain else None
+
+
+def offset(table: Table, cells: np.ndarray) -> np.ndarray:
+    """The log exposure of each of these cells, and -inf for the others."""
+    exposure = np.ones(cells.size) if table.exposure is None else table.exposure.ravel()
+    return np.log(exposure, out=np.full(cells.size, -np.inf), where=cells.ravel())
+
+
+def _outside_empty_margins(table: Table, model: Model, counts: np.ndarray) -> np.ndarray:
+    allowed = table.possible.copy()
+    for axes in model.axes:
+        totals = margin(counts, axes)
+        if not totals.all():
+            allowed &= totals > 0
+    return allowed.ravel()
+
+
+def _by_newton(table: Table, model: Model, counts: np.ndarray) -> Estimate:
+    design, flat = design_of(model, table.levels), counts.ravel()
+    allowed = table.possible.ravel() if flat.all() else _outside_empty_margins(table, model, counts)
+    face, columns = facial_set(design, flat > 0, allowed)
+    design = design.select(columns)
+    if model.multiplicative:
+        assert isinstance(design, Dense)
+        product = fit_product(design, flat, offset(table, face), model.multiplicative, table.levels)
+        return Estimate(product.expected, face, product.rank, product)
+    saturated = len(columns) == np.count_nonzero(face)
+    return Estimate(flat if saturated else poisson(design, flat, offset(table, face)), face, len(columns))
+
+
+def _by_scaling(table: Table, model: Model, counts: np.ndarray) -> Estimate:
+    flat, scaler = counts.ravel(), Scaler(counts, model.axes)
+    width = count_parameters(table.shape, model.term_axes)
+    allowed = table.possible.ravel() if scaler.targets.all() else _outside_empty_margins(table, model, counts)
+    start = allowed * (1.0 if table.exposure is None else table.exposure.ravel())
+    scaled = scaler.run(start, sweeps=50 if width <= limits.PARAMETERS else 1_000)
+    # Matching the margins while every empty cell stays well above zero proves that all can be fitted.
+    if scaled.converged and (scaled.expected[allowed & (flat == 0)] > 100 * scaled.error).all():
+        rank = width if allowed.all() else len(span(design_of(model, table.levels).gram(allowed)).columns)
+        return Estimate(scaled.expected, allowed, rank)
+    design = design_of(model, table.levels)
+    face, columns = facial_set(design, flat > 0, allowed)
+    scaled = scaler.run(scaled.expected * face, sweeps=200)
+    expected = (
+        scaled.expected if scaled.converged else poisson(design.select(columns), flat, offset(table, face))
+    )
+    return Estimate(expected, face, len(columns))

@@ -1,0 +1,56 @@
+"""Rank and null space, from a matrix of cross-products."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack, solve_triangular
+
+ZERO = 1e-7  # entries of design-sized matrices below this are rounding error
+
+
+class Span(NamedTuple):
+    """A largest independent set of a design's columns, and the directions that the design maps to zero."""
+
+    columns: np.ndarray
+    null: np.ndarray
+
+    def estimable(self, contrasts: np.ndarray) -> np.ndarray:
+        """Which rows of ``contrasts`` have the same value for every solution."""
+        size = abs(contrasts).max(axis=1, keepdims=True, initial=0)
+        return (abs(contrasts @ self.null) <= ZERO * size).all(axis=1)
+
+
+def span(gram: np.ndarray) -> Span:
+    """Factor X'WX by Cholesky's method with pivoting, which stops at the rank of X."""
+    width = len(gram)
+    lengths = np.sqrt(gram.diagonal())
+    lengths[lengths == 0] = 1
+    factor, order, rank, _ = lapack.dpstrf(gram / lengths / lengths[:, None], tol=1e-10, overwrite_a=True)
+    if rank == width:
+        return Span(np.arange(width), np.zeros((width, 0)))
+    order = order - 1
+    null = np.zeros((width, width - rank))
+    null[order[rank:]] = np.eye(width - rank)
+    if rank:
+        null[order[:rank]] = -solve_triangular(factor[:rank, :rank], factor[:rank, rank:], check_finite=False)
+    null /= lengths[:, None]
+    return Span(np.sort(order[:rank]), null / abs(null).max(axis=0))
+
+
+def solve(information: np.ndarray, right: np.ndarray, damping: float = 0.0) -> np.ndarray:
+    """Solve a symmetric system, strengthening its diagonal until it is positive definite."""
+    if not len(right):
+        return right
+    while True:
+        boost = np.diag(damping * abs(information.diagonal()) + 1e-300) if damping else 0
+        _, solution, failed = lapack.dposv(information + boost if damping else information, right)
+        if not failed:
+            return solution
+        if damping > 1e12:
+            return np.full_like(right, np.nan)
+        damping = max(10 * damping, 1e-15)
+
+
+def inverse(information: np.ndarray) -> np.ndarray:
+    """The covariance matrix that goes with an information matrix."""
+    return solve(information, np.eye(len(information)))

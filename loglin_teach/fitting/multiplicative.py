@@ -1,0 +1,155 @@
+"""Goodman's RC(1) and unidiff: log μ = Xβ + (Ua)(Vb), a product of two sets of unknown scores.
+
+The likelihood can have several peaks, so it is climbed from many fixed starts and the highest is kept.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.linalg import helmert, pinvh
+
+from .. import limits
+from ..errors import FitError, ModelError, check_choice
+from ..models.cell_terms import CellTerm
+from ..models.design import Dense, Parameter
+from ..tables.labelled import Levels
+from .linear_algebra import span
+from .newton import first_guess, maximise, poisson, poisson_loss
+
+if TYPE_CHECKING:
+    from ..tables.table import Table
+
+RANDOM_STARTS = 12
+MOST_WORK = 2e9  # cells × parameters²; every start pays it at every step
+
+
+@dataclass(frozen=True)
+class Product:
+    """A fitted multiplicative term. ``jacobian`` plays the part of the design matrix at the estimate."""
+
+    term: CellTerm
+    a: np.ndarray
+    b: np.ndarray
+    expected: np.ndarray
+    jacobian: np.ndarray
+    rank: int
+
+    def scores(self, table: "Table", weights: str) -> tuple[list[Parameter], np.ndarray, np.ndarray]:
+        """The scores in their standard scaling, with standard errors by the delta method."""
+        from scipy.optimize import approx_fprime
+
+        check_choice("scaling", weights, ["unweighted", "marginal"])
+        names = self.term.variables
+        scale = _layer_scores if self.term.kind == "unidiff" else _rc_scaling(table, names, weights)
+        labels = [Parameter((v,), (level,)) for v in names[2:] or names for level in table.levels[v]]
+        labels = [Parameter(("φ",), ())] * (self.term.kind == "rc1") + labels
+        theta, free = np.concatenate([self.a, self.b]), len(self.a) + len(self.b)
+        with np.errstate(all="ignore"):
+            slopes = np.atleast_2d(approx_fprime(theta, lambda t: scale(t[: len(self.a)], t[len(self.a) :])))
+        information = Dense(self.jacobian).gram(self.expected)
+        # Scaling a up and b down changes nothing. Any further freedom leaves the scores undetermined.
+        if self.rank < len(information) - 1 or not np.isfinite(slopes).all():
+            raise FitError(
+                "The data do not determine these scores: a level is empty, or the term adds nothing to the "
+                "model. Remove empty levels with table.slice(), or drop a term."
+            )
+        lengths = np.outer(*[np.sqrt(information.diagonal())] * 2)
+        covariance = (pinvh(information / lengths, rtol=1e-12) / lengths)[-free:, -free:]
+        return labels, scale(self.a, self.b), np.sqrt(Dense(slopes).variances(covariance).clip(0))
+
+
+def _layer_scores(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return a / a[0]
+
+
+def _rc_scaling(table: "Table", names: tuple[str, ...], weights: str) -> Callable[..., np.ndarray]:
+    shares = [table.margin(name).counts / table.n for name in names]
+    if weights == "unweighted":
+        shares = [np.ones_like(share) for share in shares]
+
+    def scale(*contrasts: np.ndarray) -> np.ndarray:
+        raw = [c @ helmert(len(c) + 1) for c in contrasts]
+        centred = [s - np.average(s, weights=w) for s, w in zip(raw, shares, strict=True)]
+        sizes = [np.sqrt(w @ s**2) for s, w in zip(centred, shares, strict=True)]
+        sign = 1 if centred[0][-1] >= centred[0][0] else -1
+        return np.concatenate(
+            [[sizes[0] * sizes[1]], *(sign * s / z for s, z in zip(centred, sizes, strict=True))]
+        )
+
+    return scale
+
+
+def factors(term: CellTerm, levels: Levels) -> tuple[np.ndarray, np.ndarray]:
+    """U and V. Contrasts that sum to zero keep the product clear of the main effects."""
+    shape = [len(labels) for labels in levels.values()]
+    position = dict(zip(levels, np.indices(shape).reshape(len(shape), -1), strict=True))
+    if single := [name for name in term.variables if len(levels[name]) < 2]:
+        raise ModelError(f"{term.kind} needs two or more levels of {single[0]!r}. Use another model.")
+    row, column = (helmert(len(levels[name])).T[position[name]] for name in term.variables[:2])
+    if term.kind == "rc1":
+        return row, column
+    layer = term.variables[2]
+    return np.eye(len(levels[layer]))[position[layer]], np.einsum("ni,nj->nij", row, column).reshape(
+        len(row), -1
+    )
+
+
+def fit_product(
+    design: Dense, counts: np.ndarray, offset: np.ndarray, term: CellTerm, levels: Levels
+) -> Product:
+    """The best fit over all starts."""
+    u, v = factors(term, levels)
+    x, loss, inside = design.matrix, poisson_loss(counts, offset), offset > -np.inf
+    p, q = design.width, design.width + u.shape[1]
+    limits.check("steps of arithmetic", len(x) * (q + v.shape[1]) ** 2, MOST_WORK, "Merge some levels.")
+
+    def jacobian(theta: np.ndarray) -> np.ndarray:
+        return np.hstack([x, u * (v @ theta[q:])[:, None], v * (u @ theta[p:q])[:, None]])
+
+    def predictor(theta: np.ndarray) -> np.ndarray:
+        return x @ theta[:p] + (u @ theta[p:q]) * (v @ theta[q:])
+
+    def objective(theta: np.ndarray) -> tuple[float, Callable[[], tuple[np.ndarray, np.ndarray]]]:
+        value, expected = loss(predictor(theta))
+
+        def derivatives() -> tuple[np.ndarray, np.ndarray]:
+            slopes, residuals = Dense(jacobian(theta)), counts - expected
+            information, curvature = slopes.gram(expected), (u.T * residuals) @ v
+            information[p:q, q:] -= curvature
+            information[q:, p:q] -= curvature.T
+            return slopes.totals(residuals), information
+
+        return value, derivatives
+
+    def start(a: np.ndarray) -> np.ndarray:
+        """With one set of scores held at ``a``, the model is log-linear in all the rest."""
+        linear = Dense(np.hstack([x, v * (u @ a)[:, None]]))
+        columns, rest = span(linear.gram(inside)).columns, np.zeros(linear.width)
+        rest[columns] = first_guess(linear.select(columns), counts, offset)
+        return np.concatenate([rest[:p], a, rest[p:]])
+
+    base = poisson(design, counts, offset)
+    pattern = (u.T * np.log((counts + 0.5) / (base + 0.5))) @ v
+    climbs = [maximise(objective, start(a), damping=1e-10, steps=150) for a in _starts(pattern)]
+    lowest = min(climb.loss for climb in climbs)
+    best = next((c for c in climbs if c.converged and c.loss <= lowest + 1e-7 * (1 + abs(lowest))), None)
+    expected = loss(predictor(best.beta))[1] if best else None
+    if best is None or expected is None or (expected < 1e-9 * base)[inside & (counts == 0)].any():
+        raise FitError(
+            f"No finite estimate of {term.kind} exists: empty cells let the scores grow without limit. "
+            "Merge sparse levels, or fix the scores with linear_by_linear."
+        )
+    # The df is the model's, so the rank is taken at a typical point, not at a degenerate estimate.
+    typical = np.random.default_rng(0).normal(size=len(best.beta))
+    rank = len(span(Dense(jacobian(typical)).gram(inside)).columns)
+    return Product(term, best.beta[p:q], best.beta[q:], expected, jacobian(best.beta), rank)
+
+
+def _starts(pattern: np.ndarray) -> Iterator[np.ndarray]:
+    """The main directions of the residual association, then seeded mixtures of them."""
+    directions = np.linalg.svd(pattern)[0].T
+    yield from directions[:4]
+    for weights in np.random.default_rng(0).normal(size=(RANDOM_STARTS, len(directions))):
+        yield weights @ directions / np.linalg.norm(weights)

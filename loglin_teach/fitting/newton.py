@@ -1,0 +1,88 @@
+"""Newton's method, and the Poisson likelihood.
+
+Each step fits a parabola to the log likelihood and jumps to its top: β ← β + information⁻¹ · score.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import FitError
+from ..models.design import Design
+from .linear_algebra import solve
+
+# Given the parameters: half the deviance, and a function that gives the score and the information.
+Objective = Callable[[np.ndarray], tuple[float, Callable[[], tuple[np.ndarray, np.ndarray]]]]
+
+
+class Optimum(NamedTuple):
+    """Where a climb ended."""
+
+    beta: np.ndarray
+    loss: float
+    converged: bool
+
+    def checked(self) -> np.ndarray:
+        """The parameters, or a refusal if the climb never settled."""
+        if not self.converged:
+            raise FitError("The fit did not converge. Merge sparse levels, or use a simpler model.")
+        return self.beta
+
+
+def maximise(objective: Objective, beta: np.ndarray, damping: float = 0.0, steps: int = 300) -> Optimum:
+    """Climb from ``beta``, halving any step that overshoots."""
+    with np.errstate(all="ignore"):
+        loss, derivatives = objective(beta)
+        idle = 0
+        for _ in range(steps):
+            score, information = derivatives()
+            step = solve(information, score, damping)
+            size = abs(step).max(initial=0)
+            if size < 1e-5:  # the error left after a step is about its square
+                return Optimum(beta + step, loss, True)
+            # Rounding can keep the steps from shrinking in directions that no longer affect the fit.
+            idle = idle + 1 if score @ step < 1e-11 + 1e-13 * abs(loss) else 0
+            if idle > 3 or not np.isfinite(size):
+                return Optimum(beta, loss, idle > 3)
+            length = min(1, 20 / size)
+            while True:
+                trial, derivatives = objective(beta + length * step)
+                if trial <= loss or (length * size < 1e-4 and np.isfinite(trial)) or not length:
+                    break
+                length /= 2
+            beta, loss = beta + length * step, trial
+    return Optimum(beta, loss, False)
+
+
+def poisson_loss(counts: np.ndarray, offset: np.ndarray) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:
+    """A function from the linear predictor to half the deviance and the expected counts."""
+    target = np.log(counts, out=np.zeros_like(counts), where=counts > 0) - np.where(counts > 0, offset, 0)
+
+    def loss(eta: np.ndarray) -> tuple[float, np.ndarray]:
+        expected = np.exp(eta + offset)
+        return (expected - counts + counts * (target - eta)).sum(), expected
+
+    return loss
+
+
+def first_guess(design: Design, counts: np.ndarray, offset: np.ndarray) -> np.ndarray:
+    """Regress the log counts, nudged off zero, on the design."""
+    inside = offset > -np.inf
+    nudged = counts + min(0.5, counts.sum() / len(counts))
+    weights = nudged * inside
+    return solve(
+        design.gram(weights), design.totals(weights * (np.log(nudged) - np.where(inside, offset, 0)))
+    )
+
+
+def poisson(design: Design, counts: np.ndarray, offset: np.ndarray) -> np.ndarray:
+    """The expected counts of log μ = offset + Xβ. Cells with an offset of -inf are left at zero."""
+    loss = poisson_loss(counts, offset)
+
+    def objective(beta: np.ndarray) -> tuple[float, Callable[[], tuple[np.ndarray, np.ndarray]]]:
+        value, expected = loss(design.apply(beta))
+        return value, lambda: (design.totals(counts - expected), design.gram(expected))
+
+    beta = maximise(objective, first_guess(design, counts, offset)).checked()
+    return np.exp(design.apply(beta) + offset)

@@ -1,0 +1,138 @@
+"""A logit's predictions on new rows, and how good they are."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import xlogy
+
+from ..errors import TableError
+from ..shown import Shown
+from ..tables.columns import column, count_column, is_numeric, named_columns, row_counts
+from ..tables.table import Table
+from .groups import distinct, numbers, positions
+
+if TYPE_CHECKING:
+    from .logit_fit import Logit
+
+MOST_AVERAGED = 5_000  # groups; a sample of this many is exact enough to draw
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation(Shown):
+    """How a logit did on some rows. ``log_loss`` is the mean of -ln P(actual outcome)."""
+
+    confusion: Table
+    log_loss: float
+    separated: bool
+
+    @property
+    def right(self) -> float:
+        """The number of cases whose likeliest outcome was the actual one."""
+        return self.confusion.counts.trace().item()
+
+    @property
+    def wrong(self) -> float:
+        """The number of other cases."""
+        return self.confusion.n - self.right
+
+    @property
+    def accuracy(self) -> float:
+        """The share of cases that were right."""
+        return self.right / self.confusion.n
+
+
+def predict(logit: "Logit", frame: pd.DataFrame | Table) -> pd.Series | pd.DataFrame:
+    """Each row's probabilities."""
+    frame = frame.to_frame() if isinstance(frame, Table) else frame
+    p, complete = _probabilities(logit, frame)
+    if not complete.all():
+        raise TableError(
+            f"Row {frame.index[~complete][0]} has a missing predictor, so it has no prediction. "
+            "Fill it in, or remove such rows with frame.dropna()."
+        )
+    by_outcome = pd.DataFrame(p, frame.index, pd.Index(logit.outcomes, name=logit.response))
+    return by_outcome if logit.event is None else by_outcome[logit.event]
+
+
+def evaluate(logit: "Logit", frame: pd.DataFrame | Table, count: str | None) -> Evaluation:
+    """Compare each row's likeliest outcome with its actual one."""
+    frame = frame.to_frame() if isinstance(frame, Table) else frame
+    columns = named_columns(frame)
+    count = count_column(columns, count, taken=[logit.response, *logit.groups.values])
+    weights = np.ones(len(frame)) if count is None else row_counts(columns[count])
+    frame, weights = frame[weights > 0], weights[weights > 0]
+    p, complete = _probabilities(logit, frame)
+    actual = positions(column(named_columns(frame), logit.response), logit.outcomes)[complete]
+    p, weights, actual = p[actual >= 0], weights[complete][actual >= 0], actual[actual >= 0]
+    if not len(actual):
+        raise TableError("No row has the outcome and every predictor. Evaluate on rows that do.")
+    k = len(logit.outcomes)
+    # Rounding makes exact ties go to the first outcome on every machine.
+    cells = np.bincount(actual * k + p.round(10).argmax(axis=1), weights, k * k)
+    levels = {"actual": logit.outcomes, "predicted": logit.outcomes}
+    confusion = Table(cells, levels, weights=True, dropped=len(frame) - len(actual))
+    return Evaluation(
+        confusion,
+        float(-xlogy(weights, p[np.arange(len(p)), actual]).sum() / weights.sum()) + 0.0,
+        logit.separated,
+    )
+
+
+def _probabilities(logit: "Logit", frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The probabilities for rows that have every predictor, and which rows those are."""
+    columns, predictors = named_columns(frame), logit.groups.predictors
+    complete, values = np.ones(len(frame), dtype=bool), {}
+    for name, levels in predictors.levels.items():
+        given = column(columns, name)
+        if not levels and not is_numeric(given):
+            raise TableError(
+                f"{name!r} was numeric when the model was fitted. Convert it with pd.to_numeric()."
+            )
+        values[name] = positions(given, levels) if levels else numbers(given)
+        complete &= values[name] >= 0 if levels else ~np.isnan(values[name])
+    p = _at(logit, {name: v[complete] for name, v in values.items()}, int(complete.sum()))
+    if np.isnan(p).any():
+        raise TableError(
+            f"Row {frame.index[complete][np.isnan(p[:, 0])][0]} has a combination of predictors that the model "
+            "has not seen and cannot work out. Remove such rows, or drop the interaction."
+        )
+    return p, complete
+
+
+def averaged(logit: "Logit", setting: dict[str, Any]) -> np.ndarray:
+    """The mean probabilities if every case had these values of some predictors, and kept its others."""
+    groups, levels = logit.groups, logit.groups.predictors.levels
+    sizes = groups.counts.sum(1)
+    rows = np.arange(len(sizes))
+    if len(rows) > MOST_AVERAGED:
+        rows = np.random.default_rng(0).choice(rows, MOST_AVERAGED, replace=False)
+    values = {name: v[rows] for name, v in groups.values.items()}
+    values |= {v: np.full(len(rows), levels[v].index(x) if levels[v] else x) for v, x in setting.items()}
+    p = _at(logit, values, len(rows))
+    known = ~np.isnan(p[:, 0])
+    return sizes[rows][known] @ p[known] / (sizes[rows][known].sum() or np.nan)
+
+
+def _at(logit: "Logit", values: dict[str, np.ndarray], rows: int) -> np.ndarray:
+    """The probabilities at coded predictors, or NaN where the data say nothing about them."""
+    likelihood, theta, direction, identified, _ = logit.solution
+    new = replace(likelihood, x=logit.groups.predictors.design(values, rows))
+    p = replace(new, limit=new.link.limit(new.eta(direction), _possible(logit, values, rows))).probabilities(
+        theta
+    )
+    if identified.null.size and not logit.ridge and logit.groups.possible.all():
+        p[~np.all([identified.estimable(new.x @ t) for t in new.t], axis=0)] = np.nan
+    return p
+
+
+def _possible(logit: "Logit", values: dict[str, np.ndarray], rows: int) -> np.ndarray:
+    """The outcomes that structural zeros leave open at these predictors."""
+    groups = logit.groups
+    if groups.possible.all():
+        return np.ones((rows, len(logit.outcomes)), dtype=bool)
+    known = len(groups.counts)
+    key, example = distinct([np.r_[groups.values[v], x] for v, x in values.items()], known + rows)
+    open_ = np.column_stack([np.bincount(key[:known], o, len(example)) > 0 for o in groups.possible.T])
+    return (open_ | ~open_.any(axis=1, keepdims=True))[key[known:]]

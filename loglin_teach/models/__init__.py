@@ -1,0 +1,1 @@
+"""A model as a value: its terms, notations, graph and design matrix."""

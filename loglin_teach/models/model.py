@@ -1,0 +1,188 @@
+"""A log-linear model as a value."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from .. import limits
+from ..errors import ModelError
+from ..shown import Shown
+from .cell_terms import KINDS, CellTerm
+from .statements import equation_terms, in_words
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Term = tuple[str, ...]
+
+
+def term_name(term: Term) -> str:
+    """A term as buttons and tables show it."""
+    return " × ".join(term)
+
+
+def quoted(name: str) -> str:
+    """A variable as a formula spells it."""
+    return name if name.isidentifier() else "`" + name.replace("`", "``") + "`"
+
+
+@dataclass(frozen=True, repr=False)
+class Model(Shown):
+    """A hierarchical model: its generating class (``margins``) and any cell terms. Build one with ``of``.
+
+    >>> model = ll.fit(ll.load("ucb_admissions"), "[AD][GD]").model
+    >>> model.margins
+    (('admit', 'department'), ('gender', 'department'))
+    >>> model.adding(("admit", "gender")).brackets()
+    '[AG][AD][GD]'
+    >>> model.dropping(("gender",)).formula()
+    'admit*department'
+    >>> model.words()
+    'admit and gender are independent within each department.'
+    >>> model.equation()
+    'log μ = λ + λ^A + λ^G + λ^D + λ^AD + λ^GD'
+    >>> list(model.graph().edges)
+    [('admit', 'department'), ('gender', 'department')]
+    """
+
+    variables: tuple[str, ...]
+    margins: tuple[Term, ...]
+    cell_terms: tuple[CellTerm, ...] = ()
+
+    @classmethod
+    def of(
+        cls, variables: Iterable[str], terms: Iterable[Iterable[str]], cell_terms: Iterable[CellTerm] = ()
+    ) -> "Model":
+        """The smallest hierarchical model that holds these terms, in its one standard spelling."""
+        variables = tuple(variables)
+        place = {name: i for i, name in enumerate(variables)}
+        extras = sorted(
+            set(cell_terms), key=lambda t: (list(KINDS).index(t.kind), [place[v] for v in t.variables + t.by])
+        )
+        extras = [t for t in extras if not any(_within(t, other) for other in extras)]
+        if sum(KINDS[t.kind].multiplicative for t in extras) > 1:
+            raise ModelError("A model can hold only one rc1 or unidiff term. Remove the others.")
+        brought = [margin for extra in extras for margin in extra.margins()]
+        wanted = {frozenset(map(place.__getitem__, term)) for term in (*terms, *brought)} - {frozenset()}
+        largest: list[frozenset[int]] = []
+        for size in sorted({len(term) for term in wanted}, reverse=True):
+            largest += [t for t in wanted if len(t) == size and not any(map(t.issubset, largest))]
+        margins = tuple(tuple(variables[i] for i in axes) for axes in sorted(map(sorted, largest)))
+        return cls(variables, margins, tuple(extras))
+
+    @classmethod
+    def of_order(cls, variables: Iterable[str], order: int) -> "Model":
+        """The model with every term of up to ``order`` variables."""
+        variables = tuple(variables)
+        return cls.of(variables, combinations(variables, min(order, len(variables))))
+
+    @cached_property
+    def axes(self) -> tuple[tuple[int, ...], ...]:
+        """The generating class as axis numbers."""
+        return tuple(tuple(map(self.variables.index, margin)) for margin in self.margins)
+
+    @cached_property
+    def term_axes(self) -> tuple[tuple[int, ...], ...]:
+        """Every term as axis numbers, lowest order first, starting with the intercept's ``()``."""
+        found: set[tuple[int, ...]] = {()}
+        for axes in self.axes:
+            limits.check("terms", max(len(found), 2 ** len(axes)), limits.TERMS, "Use terms of lower order.")
+            found.update(t for size in range(1, len(axes) + 1) for t in combinations(axes, size))
+        return tuple(sorted(sorted(found), key=len))
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        """Every term but the intercept, lowest order first."""
+        return tuple(tuple(self.variables[i] for i in axes) for axes in self.term_axes[1:])
+
+    @property
+    def multiplicative(self) -> CellTerm | None:
+        """The rc1 or unidiff term, if there is one."""
+        return next((t for t in self.cell_terms if KINDS[t.kind].multiplicative), None)
+
+    def __contains__(self, term: Term | CellTerm) -> bool:
+        if isinstance(term, CellTerm):
+            return term in self.cell_terms
+        return any(map(set(term).issubset, self.margins))
+
+    def adding(self, term: Term | CellTerm) -> "Model":
+        """This model with ``term`` and everything below it."""
+        if not isinstance(term, CellTerm):
+            return Model.of(self.variables, [*self.margins, term], self.cell_terms)
+        return Model.of(self.variables, self.margins, [*self.cell_terms, term, *_needs(term)])
+
+    def dropping(self, term: Term | CellTerm) -> "Model":
+        """This model without ``term`` or anything above it."""
+        if isinstance(term, CellTerm):
+            extras = [t for t in self.cell_terms if t != term and term not in _needs(t)]
+            return Model.of(self.variables, self.margins, extras)
+        above = set(term).issubset
+        kept = [margin for margin in self.margins if not above(margin)]
+        kept += [
+            tuple(v for v in margin if v != name) for margin in self.margins if above(margin) for name in term
+        ]
+        return Model.of(
+            self.variables, kept, [t for t in self.cell_terms if not any(map(above, t.margins()))]
+        )
+
+    @cached_property
+    def initials(self) -> dict[str, str] | None:
+        """A capital letter for each variable, or None where that would be ambiguous."""
+        letters = {name: name[0].upper() for name in self.variables}
+        distinct = set(letters.values())
+        clear = len(distinct) == len(letters) and all(len(c) == 1 and c.isalpha() for c in distinct)
+        spelt = any(len(name) > 1 and set(name) <= distinct for name in letters)
+        return letters if clear and not spelt else None
+
+    def brackets(self) -> str:
+        """The generating class, followed by any cell terms."""
+        letters = self.initials
+        inside = [
+            "".join(map(letters.__getitem__, m)) if letters else " ".join(map(quoted, m))
+            for m in self.margins
+        ]
+        return " + ".join(["[" + "][".join(inside) + "]", *self._cell_formulas()])
+
+    def formula(self) -> str:
+        """The formula that fits this model."""
+        return " + ".join(["*".join(map(quoted, m)) for m in self.margins] + self._cell_formulas()) or "1"
+
+    def _cell_formulas(self) -> list[str]:
+        bare = len(self.variables) == 2 and not set(self.variables) & set(KINDS)
+        spelt = []
+        for t in self.cell_terms:
+            obvious = bare and t.variables == self.variables and all((v,) in self for v in t.variables)
+            call = t.kind if obvious else f"{t.kind}({', '.join(map(quoted, t.variables))})"
+            spelt.append("*".join([call, *map(quoted, t.by)]))
+        return spelt
+
+    def edges(self) -> list[tuple[str, str]]:
+        """The pairs of variables that share a term."""
+        linked = [*self.margins, *((*t.variables, *t.by) for t in self.cell_terms)]
+        return [(a, b) for a, b in combinations(self.variables, 2) if any(a in t and b in t for t in linked)]
+
+    def graph(self) -> "nx.Graph":
+        """The association graph, for networkx."""
+        import networkx as nx
+
+        graph = nx.empty_graph(self.variables)
+        graph.add_edges_from(self.edges())
+        return graph
+
+    def words(self) -> str:
+        """What the model says, in plain words."""
+        return in_words(self)
+
+    def equation(self) -> str:
+        """The model as an equation for the log of the expected count."""
+        return "log μ = " + " + ".join(f"{s}^{above}" if above else s for s, above in equation_terms(self))
+
+
+def _within(term: CellTerm, other: CellTerm) -> bool:
+    return (term.kind, term.variables) == (other.kind, other.variables) and set(term.by) < set(other.by)
+
+
+def _needs(term: CellTerm) -> list[CellTerm]:
+    return [CellTerm("diagonal", term.variables, term.by)] if term.kind == "corners" else []

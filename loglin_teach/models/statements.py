@@ -1,0 +1,123 @@
+"""A model stated as an equation and in plain words."""
+
+from collections.abc import Iterable
+from math import comb
+from typing import TYPE_CHECKING
+
+from .cell_terms import KINDS
+
+if TYPE_CHECKING:
+    from .model import Model
+
+MOST_CLAUSES = 6
+
+
+def and_list(names: Iterable[str]) -> str:
+    """Join names as a sentence would."""
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def equation_terms(model: "Model") -> list[tuple[str, str]]:
+    """Each term of the equation for log μ, as a symbol and its superscript."""
+    letters = model.initials
+    above = ["".join(map(letters.__getitem__, t)) if letters else "×".join(t) for t in model.terms]
+    patterns = [KINDS[t.kind].symbol + (f" by {and_list(t.by)}" if t.by else "") for t in model.cell_terms]
+    return [("λ", ""), *(("λ", name) for name in above), *((symbol, "") for symbol in patterns)]
+
+
+def in_words(model: "Model") -> str:
+    """The model's claims, as one sentence in the table's own names."""
+    if not model.margins and not model.cell_terms:
+        return "every cell has the same expected count."
+    used = {v for margin in model.margins for v in margin} | {
+        v for t in model.cell_terms for v in t.variables
+    }
+    clauses = _independences(model, [v for v in model.variables if v in used]) + _associations(model)
+    if len(used) == 1 and not model.cell_terms:
+        clauses.append(f"each level of {and_list(used)} has its own share")
+    if len(clauses) > MOST_CLAUSES:
+        clauses[MOST_CLAUSES:] = ["and so on"]
+    if flat := [v for v in model.variables if v not in used]:
+        clauses.append(
+            f"the levels of {and_list(flat)} are equally likely" + ", whatever the rest" * bool(used)
+        )
+    for term in model.cell_terms:
+        by = f", separately {_within(term.by)}" if term.by else ""
+        clauses.append(KINDS[term.kind].meaning.format(*term.variables) + by)
+    if {t.kind for t in model.cell_terms} <= {"diagonal", "corners", "groups"} and len(model.variables) == 2:
+        clauses += [f"elsewhere {and_list(model.variables)} are independent"] * (
+            bool(model.cell_terms) and model.variables not in model
+        )
+    return "; ".join(clauses) + "."
+
+
+def _within(given: Iterable[str]) -> str:
+    given = list(given)
+    return f"within each {given[0]}" if len(given) == 1 else f"within each combination of {and_list(given)}"
+
+
+def _independences(model: "Model", variables: list[str]) -> list[str]:
+    """Read independence off the graph: variables are independent given any set that separates them."""
+    import networkx as nx
+
+    graph = model.graph()
+
+    def parts(nodes: Iterable[str]) -> list[list[str]]:
+        pieces = nx.connected_components(nx.Graph(graph.subgraph(nodes)))
+        return sorted(([v for v in variables if v in p] for p in pieces), key=lambda p: variables.index(p[0]))
+
+    def boundary(part: list[str]) -> tuple[str, ...]:
+        return tuple(v for v in variables if v not in part and any(graph.has_edge(v, u) for u in part))
+
+    components = parts(variables)
+    clauses = [_independent(components)] if len(components) > 1 else []
+    for component in components:
+        far = [[u for u in component if u != v and not graph.has_edge(u, v)] for v in component]
+        separators = dict.fromkeys(boundary(part) for nodes in far if nodes for part in parts(nodes))
+        for given in sorted(separators, key=len)[: MOST_CLAUSES + 1]:
+            sides = [p for p in parts(set(component) - set(given)) if boundary(p) == given]
+            clauses.append(f"{_independent(sides)} {_within(given)}")
+    return clauses
+
+
+def _independent(parts: list[list[str]]) -> str:
+    if len(parts) == 2 and max(map(len, parts)) > 1:
+        few, many = sorted(parts, key=len)
+        return f"{and_list(few)} {'is' if len(few) == 1 else 'are'} independent of {and_list(many)}"
+    names = [part[0] if len(part) == 1 else f"({', '.join(part)})" for part in parts]
+    return f"{and_list(names)} are {'mutually ' * (len(parts) > 2)}independent"
+
+
+def _associations(model: "Model") -> list[str]:
+    """Say what the graph cannot: which associations may vary, and which are held the same."""
+    k, margins = len(model.variables), [m for m in model.margins if len(m) > 1]
+    if not margins:
+        return []
+    if len(margins[0]) == k:
+        return [f"{and_list(model.variables)} may be associated in any way, so every count is reproduced"]
+    order = len(margins[0])
+    if all(len(m) == order for m in margins) and len(margins) == comb(k, order) and not model.cell_terms:
+        rest = "the other variable" + "s" * (k - order > 1)
+        if order == 2:
+            return [
+                f"any two of {and_list(model.variables)} may be associated, with the same odds ratios at every level of {rest}"
+            ]
+        return [
+            f"any {order} of {and_list(model.variables)} may interact, in the same way at every level of {rest}"
+        ]
+    clauses = []
+    edges = {frozenset(edge) for edge in model.edges()}
+    patterned = [{*t.variables, *t.by} for t in model.cell_terms]
+    for margin in margins:
+        a, b, *more = margin
+        linked = [
+            v for v in model.variables if v not in margin and all(frozenset((v, u)) in edges for u in margin)
+        ]
+        steady = [v for v in linked if not any({*margin, v} <= names for names in patterned)]
+        if more:
+            same = f", in the same way at every level of {and_list(steady)}" if steady else ""
+            clauses.append(f"the association of {a} and {b} may differ by {and_list(more)}{same}")
+        elif steady:
+            clauses.append(f"{a} and {b} have the same odds ratios at every level of {and_list(steady)}")
+    return clauses

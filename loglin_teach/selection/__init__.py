@@ -1,0 +1,1 @@
+"""Tests, comparisons and searches."""

@@ -1,0 +1,177 @@
+"""Tests between models, and tables that compare them."""
+
+from collections.abc import Iterable, Mapping
+from itertools import combinations, pairwise
+from typing import TYPE_CHECKING, Any
+
+from .. import limits
+from ..errors import ModelError
+from ..fitting.fit import Fit, require_table
+from ..fitting.logit_fit import Logit
+from ..fitting.statistics import WEIGHTED, LikelihoodRatio
+from ..models.model import Model, term_name
+from ..tables.table import Table
+from .nesting import is_nested, logit_is_nested, loses_scores
+
+if TYPE_CHECKING:
+    from ..results import Results
+
+AnyFit = Fit | Logit
+MOST_FITS = 2_000
+
+
+def name_of(fit: Any) -> str:
+    """A short name for a fitted model."""
+    return fit.formula if isinstance(fit, Logit) else fit.model.brackets()
+
+
+def _require_comparable(fits: list[Any]) -> None:
+    if not fits or not all(isinstance(fit, AnyFit) for fit in fits):
+        raise ModelError(
+            "Give fitted models, as returned by ll.fit(table, model) or ll.logit(table, formula)."
+        )
+    if len({type(fit) for fit in fits}) > 1:
+        raise ModelError("One is a logit and another is log-linear. Use logit.loglinear() to compare them.")
+    first = fits[0]
+    if not all(first.same_data(fit) if isinstance(fit, Logit) else first.table == fit.table for fit in fits):
+        raise ModelError(
+            "These models were fitted to different data, so neither a test nor BIC can compare them. Fit them "
+            "all to one table, with the same variables, levels, structural zeros and exposure."
+        )
+    if any(isinstance(fit, Logit) and fit.ridge for fit in fits):
+        raise ModelError(
+            "G² and df do not apply to a ridge fit. Compare such fits with .evaluate() on a test set."
+        )
+
+
+def _inside(a: Any, b: Any) -> bool:
+    return logit_is_nested(a, b) if isinstance(a, Logit) else is_nested(a.table, a.model, b.model)
+
+
+def lrt(smaller: AnyFit, larger: AnyFit) -> LikelihoodRatio:
+    """Test a model against one that contains it. The two may come in either order.
+
+    >>> table = ll.load("ucb_admissions")
+    >>> test = ll.lrt(ll.fit(table, "[AD][GD]"), ll.fit(table, "[AD][GD][AG]"))
+    >>> round(test.g2, 2), test.df, round(test.p_value, 3)
+    (1.53, 1, 0.216)
+    """
+    _require_comparable([smaller, larger])
+    for a, b in ((smaller, larger), (larger, smaller)):
+        if _inside(a, b):
+            irregular = isinstance(a, Fit) and isinstance(b, Fit) and loses_scores(a.table, a.model, b.model)
+            return LikelihoodRatio(a, b, irregular)
+    raise ModelError(
+        f"{name_of(smaller)} and {name_of(larger)} are not nested: neither is a special case of the other, so "
+        "there is no likelihood-ratio test. Compare them by BIC, with ll.compare([...])."
+    )
+
+
+def named_fits(fits: Mapping[str, AnyFit] | Iterable[AnyFit]) -> list[tuple[str, AnyFit]]:
+    """Name each fit, having checked that they can be compared."""
+    given = list(
+        fits.values() if isinstance(fits, Mapping) else fits if isinstance(fits, Iterable) else [fits]
+    )
+    _require_comparable(given)
+    return list(zip(map(str, fits) if isinstance(fits, Mapping) else map(name_of, given), given, strict=True))
+
+
+def cautions(fits: Iterable[Any]) -> list[str]:
+    """What a reader of these fits' p-values must know."""
+    fits = list(fits)
+    notes = {
+        "Zeros force some expected counts to 0, and the df counts only the other cells.": any(
+            fit.separated if isinstance(fit, Logit) else not fit.exists for fit in fits
+        ),
+        "Some expected counts are too small for the chi-square approximation, so p-values are rough.": any(
+            fit.sparse for fit in fits
+        ),
+        WEIGHTED: fits[0].weighted,
+    }
+    return [note for note, applies in notes.items() if applies]
+
+
+def compare(fits: Mapping[str, AnyFit] | Iterable[AnyFit]) -> "Results":
+    """Tabulate G², df, p, AIC, BIC and dissimilarity for models of the same data, nested or not.
+
+    >>> table = ll.load("hauser_mobility")
+    >>> results = ll.compare({name: ll.fit(table, name) for name in ["independence", "corners"]})
+    >>> results["bic"].idxmin()
+    'corners'
+    """
+    from ..results import results
+
+    named = named_fits(fits)
+    columns = ["g2", "df", "p_value", "aic", "bic", "dissimilarity"]
+    rows = [{"model": name} | {c: getattr(fit, c) for c in columns} for name, fit in named]
+    return results(rows, "model", cautions(fit for _, fit in named))
+
+
+def _change(test: LikelihoodRatio) -> dict[str, Any]:
+    return {"delta_g2": test.g2, "delta_df": test.df, "p_value": test.p_value}
+
+
+def anova(fits: Mapping[str, AnyFit] | Iterable[AnyFit]) -> "Results":
+    """The analysis of deviance: test each model of a nested sequence against the one before.
+
+    >>> table = ll.load("ucb_admissions")
+    >>> ll.anova([ll.fit(table, m) for m in ["[AD][G]", "[AD][GD]", "[AGD]"]])["delta_df"].tolist()
+    [nan, 5.0, 6.0]
+    """
+    from ..results import results
+
+    named = named_fits(fits)
+    changes = [{}, *(_change(lrt(a, b)) for (_, a), (_, b) in pairwise(named))]
+    rows = [{"model": name, "g2": f.g2, "df": f.df} | c for (name, f), c in zip(named, changes, strict=True)]
+    return results(rows, "model", cautions(fit for _, fit in named))
+
+
+def k_way_tests(table: Table) -> "Results":
+    """For each order k, the fit of all terms up to k, and the test that those of order k are zero.
+
+    >>> ll.k_way_tests(ll.load("ucb_admissions"))["delta_df"].tolist()
+    [7, 11, 5]
+    """
+    from ..results import results
+
+    variables = require_table(table).variables
+    fits = [Fit(table, Model.of_order(variables, k)) for k in range(len(variables) + 1)]
+    rows = [
+        {"order": k, "g2": fit.g2, "df": fit.df} | _change(LikelihoodRatio(lower, fit))
+        for k, (lower, fit) in enumerate(pairwise(fits), 1)
+    ]
+    note = "G² and df are for all terms up to that order; ΔG² and p test the terms of that order alone."
+    return results(rows, "order", [note, *cautions(fits)])
+
+
+def partial_associations(table: Table, order: int | None = None) -> "Results":
+    """Test each interaction, or each of one ``order``, by dropping it from the model of all of its order.
+
+    ``marginal_g2`` and ``marginal_p`` make the same test in the term's own margin.
+
+    >>> tests = ll.partial_associations(ll.load("ucb_admissions"), order=2)
+    >>> tests.loc["admit × gender", ["delta_g2", "marginal_g2"]].round(1).tolist()
+    [1.5, 93.4]
+    """
+    from ..results import results
+
+    variables = require_table(table).variables
+    orders = range(2, len(variables) + 1)
+    if not orders or (order is not None and order not in orders):
+        raise ModelError(
+            f"Interactions have from 2 variables up to the table's {len(variables)}. Choose such an order."
+        )
+    terms = {k: list(combinations(variables, k)) for k in (orders if order is None else [order])}
+    limits.check("tests", sum(map(len, terms.values())), MOST_FITS, "Pass order=2, or use a margin.")
+    rows, fits = [], []
+    for k in terms:
+        fits.append(full := Fit(table, Model.of_order(variables, k)))
+        for term in terms[k]:
+            partial = LikelihoodRatio(Fit(table, full.model.dropping(term)), full)
+            marginal = Fit(table.margin(*term), Model.of_order(term, k - 1))
+            rows.append(
+                {"term": term_name(term)}
+                | _change(partial)
+                | {"marginal_g2": marginal.g2, "marginal_p": marginal.p_value}
+            )
+    return results(rows, "term", cautions(fits))

@@ -1,0 +1,103 @@
+"""Odds ratios, with Wald intervals."""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.special import ndtri
+
+from ..errors import ModelError, TableError, listing
+from ..fitting.fit import Fit, require_table
+from ..fitting.statistics import WEIGHTED
+from ..tables.labelled import several
+from ..tables.table import Table
+
+if TYPE_CHECKING:
+    from ..results import Results
+
+
+def cross(table: Table, row: str | None, column: str | None, given: Any = ()) -> Table:
+    """The margin of ``row`` by ``column`` by the variables ``given``, for the classical methods."""
+    given = several(given)
+    for name in given:
+        require_table(table).axis(name)
+    free = [name for name in require_table(table).variables if name not in (*given, row, column)]
+    if row is None or column is None:
+        if len(free) != (row is None) + (column is None):
+            raise TableError(f"Name the row and the column variable, from {listing(table.variables)}.")
+        row, column = row or free[0], column or free[-1]
+    margin = table.margin(row, column, *given)
+    if min(margin.shape[:2]) < 2:
+        raise TableError(f"{row!r} and {column!r} each need at least two levels. Choose other variables.")
+    if margin.exposure is not None:
+        raise TableError("This table has exposure, so its counts are rates. Compare them with ll.fit().")
+    return margin
+
+
+def normal_quantile(level: float) -> float:
+    """The multiple of the standard error that gives an interval of this confidence."""
+    if not isinstance(level, float) or not 0 < level < 1:
+        raise ModelError("The confidence level must be between 0 and 1, such as level=0.95.")
+    return float(ndtri(0.5 + level / 2))
+
+
+def local_odds_ratios(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The odds ratio of each 2×2 block of neighbours in the first two axes, and its log's standard error."""
+    a, b, c, d = (x.astype(float) for x in (cells[:-1, :-1], cells[:-1, 1:], cells[1:, :-1], cells[1:, 1:]))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        variance = 1 / a + 1 / b + 1 / c + 1 / d
+        return a * d / (b * c), np.sqrt(np.where(np.isfinite(variance), variance, np.nan))
+
+
+def _steps(levels: Sequence[str]) -> list[str]:
+    return [f"{a}/{b}" for a, b in zip(levels, levels[1:], strict=False)] if len(levels) > 2 else [""]
+
+
+def odds_ratios(
+    data: Table | Fit,
+    row: str | None = None,
+    column: str | None = None,
+    given: str | Iterable[str] = (),
+    *,
+    level: float = 0.95,
+    add: float = 0.0,
+) -> "Results":
+    """Odds ratios of ``row`` by ``column``: marginal, or conditional on the variables ``given``.
+
+    Larger tables give the local odds ratios of neighbouring levels. A fit gives those of its expected
+    counts, without intervals. Nothing is added to the counts unless ``add`` asks for it.
+
+    >>> table = ll.load("ucb_admissions")
+    >>> ll.odds_ratios(table, "gender", "admit")["odds_ratio"].round(2).tolist()
+    [1.84]
+    >>> ll.odds_ratios(table, "gender", "admit", given="department")["odds_ratio"].round(2).tolist()
+    [0.35, 0.8, 1.13, 0.92, 1.22, 0.83]
+    """
+    from ..results import results
+
+    fitted = isinstance(data, Fit)
+    table = cross(
+        data.table.with_counts(data.expected) if isinstance(data, Fit) else data, row, column, given
+    )
+    (row, rows), (column, columns), *strata = table.levels.items()
+    cells = table.with_counts(table.counts + add * table.possible).counts.reshape(*table.shape[:2], -1)
+    ratio, se = (np.moveaxis(x, 2, 0).ravel() for x in local_odds_ratios(cells))
+    where = [", ".join(labels) for labels in product(*(levels for _, levels in strata))]
+    blocks = [" × ".join(filter(None, pair)) for pair in product(_steps(rows), _steps(columns))]
+    names = [": ".join(filter(None, pair)) or "all" for pair in product(where, blocks)]
+    index = ", ".join(name for name, _ in strata) or f"{row} × {column}"
+    spread = np.exp(normal_quantile(level) * se)
+    interval = {} if fitted else {"lower": ratio / spread, "upper": ratio * spread, "se_log": se}
+    why = np.select(
+        [np.isnan(ratio), np.isnan(se)], ["undefined: empty cells", "an empty cell; no interval"], ""
+    )
+    if blocks == [""]:
+        meaning = f"Odds of {column} = {columns[0]} for {row} = {rows[0]}, over those odds for {rows[1]}."
+    else:
+        meaning = f"Local odds ratios of neighbouring levels of {row} and {column}."
+    notes = [meaning + (" From the expected counts." if fitted else f" Intervals are {100 * level:g}%.")]
+    notes += [f"{add:g} was added to each count."] * bool(add) + [WEIGHTED] * (table.weighted and not fitted)
+    frame = results({"_": names, "odds_ratio": ratio, **interval, "note": why}, "_", notes)
+    frame.index.name = index
+    return frame

@@ -1,0 +1,68 @@
+"""P-values by simulation, for tables too sparse for the chi-square approximation."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+
+from .. import limits
+from ..errors import ModelError, TableError
+from ..fitting.fit import Fit
+from ..shown import Shown
+from .comparison import lrt
+
+MOST_DRAWS = 100_000
+MOST_SIMULATED_CELLS = 200_000_000
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Simulation(Shown):
+    """The observed G² among the ``draws`` of G² from tables simulated under the model."""
+
+    g2: float
+    df: int
+    chi_square_p: float
+    draws: np.ndarray
+    seed: int
+
+    @property
+    def p_value(self) -> float:
+        """The share of tables, the observed one among them, whose G² is at least the observed."""
+        return (1 + int((self.draws >= self.g2 - 1e-7 * (1 + self.g2)).sum())) / (1 + len(self.draws))
+
+    @property
+    def se(self) -> float:
+        """The simulation error of the p-value."""
+        return sqrt(self.p_value * (1 - self.p_value) / len(self.draws))
+
+
+def simulate(fit: Fit, larger: Fit | None = None, *, draws: int = 999, seed: int = 0) -> Simulation:
+    """Test ``fit``, alone or against a ``larger`` model, by the parametric bootstrap.
+
+    Tables with the same n are drawn from the expected counts and refitted. The same seed gives the same p.
+
+    >>> result = ll.simulate(ll.fit(ll.load("diamond_sales_400")), draws=199)
+    >>> result.p_value
+    0.005
+    """
+    if not isinstance(fit, Fit):
+        raise ModelError("Give a log-linear fit, from ll.fit() or logit.loglinear().")
+    test = fit if larger is None else lrt(fit, larger)
+    if larger is not None and larger.df > fit.df:
+        fit, larger = larger, fit
+    if fit.weighted:
+        raise TableError(
+            "Simulation draws whole cases, and these counts are weights. Use the unweighted counts."
+        )
+    if not isinstance(draws, int | np.integer) or draws < 1:
+        raise ModelError("draws must be a whole number above zero, such as draws=999.")
+    expected = np.asarray(fit.expected).ravel()
+    limits.check("draws", draws, MOST_DRAWS, "Ask for fewer.")
+    limits.check("simulated cells", draws * expected.size, MOST_SIMULATED_CELLS, "Ask for fewer draws.")
+    random, g2 = np.random.default_rng(seed), np.empty(draws)
+    inside, counts = expected > 0, np.zeros(expected.size)
+    for i in range(draws):
+        counts[inside] = random.multinomial(fit.n, expected[inside] / expected.sum())
+        table = fit.table.with_counts(counts)
+        g2[i] = Fit(table, fit.model).g2 - (0 if larger is None else Fit(table, larger.model).g2)
+    return Simulation(test.g2, test.df, test.p_value, g2, seed)
