@@ -1,0 +1,13 @@
+from .cells import bars as bars
+from .cells import mosaic as mosaic
+from .cells import observed_expected as observed_expected
+from .estimates import odds_ratios as odds_ratios
+from .estimates import probabilities as probabilities
+from .estimates import scores as scores
+from .models import comparison as comparison
+from .models import graph as graph
+from .models import simulation as simulation
+from .searches import groups as groups
+from .searches import search as search
+from .sheet import axes as axes
+from .sheet import panels as panels

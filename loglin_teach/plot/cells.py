@@ -1,0 +1,221 @@
+"""Figures of a table's cells."""
+
+from collections.abc import Iterable
+from itertools import product
+from math import prod
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, PercentFormatter
+
+from .. import limits
+from ..errors import check_choice
+from ..fitting.fit import Fit, fit, require_table
+from ..tables.labelled import several
+from ..tables.table import Table
+from ..views import palette
+from ..views.describe.fits import title
+from ..views.mosaic import mosaic as lay_out
+from ..views.numbers import number, percent, shortened
+from .sheet import DPI, axes, legend, literal
+
+MOST_BARS = 120
+KEY_WIDTH = 104
+
+
+def _as_fit(data: Table | Fit) -> Fit:
+    return data if isinstance(data, Fit) else fit(data, [[name] for name in require_table(data).variables])
+
+
+def _heading(fitted: Fit) -> str:
+    return f"{shortened(title(fitted.model), 36)}: G² = {number(fitted.g2)} on {fitted.df} df"
+
+
+def mosaic(
+    data: Table | Fit,
+    variables: Iterable[str] | None = None,
+    *,
+    residuals: str = "pearson",
+    areas: str = "observed",
+    key: bool = True,
+    ax: Axes | None = None,
+) -> Axes:
+    """A mosaic shaded by a fit's residuals, or for a table by those of independence.
+
+    ``variables`` sets the order of the splits; any not named follow. ``areas`` may be ``"expected"``.
+
+    >>> ll.plot.mosaic(ll.fit(ll.load("ucb_admissions"), "[AD][GD]"), ["department", "gender"])
+    <Figure: [AD][GD]: G² = 21.74 on 6 df>
+    """
+    check_choice("kind of area", areas, ["observed", "expected"])
+    fitted = _as_fit(data)
+    table = fitted.table
+    order = list(dict.fromkeys([*map(table.axis, several(variables or ())), *range(len(table.shape))]))
+    sizes = (table.counts if areas == "observed" else np.asarray(fitted.expected)).transpose(order)
+    rows = prod(sizes.shape[::2])
+    size = (7.8, min(8, max(5, rows * 0.2 + 1.6))) if sizes.size > 9 else (5.6, 3.4)
+    ax = axes(ax, *size, title=_heading(fitted) + " (expected)" * (areas == "expected"))
+    ax.set_axis_off()
+    width, height = _pixels(ax)
+    levels = {table.variables[a]: table.levels[table.variables[a]] for a in order}
+    layout = lay_out(levels, sizes, width - KEY_WIDTH * key, height)
+    ax.set(xlim=(0, width), ylim=(height, 0))
+
+    bands = palette.bands(np.asarray(fitted.residuals(residuals))).transpose(order).ravel()
+    x, y, w, h = layout.tiles.T
+    outlines = np.array([[x, y], [x + w, y], [x + w, y + h], [x, y + h]]).transpose(2, 0, 1)
+    for band in palette.SHADES:
+        ax.add_collection(PolyCollection(list(outlines[bands == band]), **_tile_style(band)))
+    for i in np.flatnonzero((bands != 0) & (w >= 17) & (h >= 10)):
+        ax.text(
+            x[i] + w[i] / 2, y[i] + h[i] / 2, palette.MARKS[bands[i]], ha="center", va="center", fontsize=6.5
+        )
+    ax.plot(
+        (x + w / 2)[layout.empty], (y + h / 2)[layout.empty], "o", ms=3.5, mfc="white", mec="0.3", mew=0.7
+    )
+    ax.add_collection(LineCollection(layout.leaders, colors="0.5", linewidths=0.6))
+    for label in layout.labels:
+        align = {"start": "left", "middle": "center", "end": "right"}[label.anchor]
+        ax.text(label.x, label.y, label.text, ha=align, va="center", rotation=label.angle, rotation_mode="anchor",
+                fontsize=8.25, fontweight="bold" if label.heading else "normal", parse_math=False, in_layout=False)  # fmt: skip
+    if key:
+        patches = [
+            Patch(label=f"{palette.RANGES[b]} {palette.MARKS[b]}", **_tile_style(b)) for b in palette.SHADES
+        ]
+        ax.legend(handles=patches, title=f"{residuals.capitalize()}\nresidual", loc="center right", frameon=False,
+                  fontsize=7.5, title_fontsize=8.25, alignment="left", borderaxespad=0, borderpad=0, handlelength=1.3)  # fmt: skip
+    return ax
+
+
+def _tile_style(band: int) -> dict:
+    return {
+        "facecolor": palette.shade(band),
+        "edgecolor": "0.35",
+        "linewidth": 0.6,
+        "linestyle": "--" if band < 0 else "-",
+    }
+
+
+def _pixels(ax: Axes) -> tuple[int, int]:
+    """The size that the axes will have, since labels are placed in pixels."""
+    figure = ax.get_figure(root=True)
+    assert figure
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    width, height = ax.get_window_extent().size / figure.dpi * DPI
+    return int(width), int(height)
+
+
+def observed_expected(data: Table | Fit, *, ax: Axes | None = None) -> Axes:
+    """Each cell's count against its expected count, on square-root scales so that chance has one width.
+
+    >>> ll.plot.observed_expected(ll.fit(ll.load("ucb_admissions"), "[AD][GD]"))
+    <Figure: [AD][GD]: G² = 21.74 on 6 df>
+    """
+    fitted = _as_fit(data)
+    ax = axes(ax, 6.2, 4.2, title=_heading(fitted), xlabel="expected count", ylabel="observed count")
+    observed, expected = fitted.table.counts.ravel(), np.ravel(fitted.expected)
+    residuals = np.nan_to_num(np.ravel(fitted.residuals()))
+    top = 1.12 * max(observed.max(), expected.max())
+    line = np.linspace(0, top**0.5, 80) ** 2
+    ax.fill_between(
+        line, (line - 2 * line**0.5).clip(0), line + 2 * line**0.5, color="0.92", label="residual within ±2"
+    )
+    ax.plot(line, line, color="0.5", linewidth=0.8)
+    side = np.sign(palette.bands(residuals))
+    for sign, marker, name in (
+        (0, "o", ""),
+        (1, "^", "more than expected"),
+        (-1, "v", "fewer than expected"),
+    ):
+        cells = np.flatnonzero((side == sign) & fitted.table.possible.ravel())
+        if len(cells):
+            ax.plot(
+                expected[cells],
+                observed[cells],
+                marker,
+                ms=5.5,
+                color=palette.SHADES[sign][0],
+                label=name,
+                rasterized=len(cells) > 2000,
+            )
+    for cell, sign in ((residuals.argmax(), 1), (residuals.argmin(), -1)):
+        if side[cell]:
+            index = np.unravel_index(cell, fitted.table.shape)
+            name = ", ".join(levels[i] for levels, i in zip(fitted.table.levels.values(), index, strict=True))
+            ax.annotate(literal(name, 40), (expected[cell], observed[cell]), (0, 9 * sign), textcoords="offset points",
+                        ha="center" if expected[cell] > top / 12 else "left", va="center", fontsize=8)  # fmt: skip
+    roots = (lambda v: np.sqrt(np.maximum(v, 0)), np.square)
+    marks = sorted({float(f"{top * share**2:.1g}") for share in (0, 0.2, 0.4, 0.62, 0.9)})
+    ax.set_xscale("function", functions=roots)
+    ax.set_yscale("function", functions=roots)
+    ax.set(xticks=marks, yticks=marks, xlim=(0, top), ylim=(0, top))
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    legend(ax)
+    return ax
+
+
+def stacked_bars(ax: Axes | None, shares: np.ndarray, bars: dict[str, tuple[str, ...]], outcome: str,
+                 outcomes: Iterable[str], heading: str) -> Axes:  # fmt: skip
+    """One bar for each combination of ``bars``, divided among the outcomes."""
+    limits.check("bars", len(shares), MOST_BARS, "Use fewer variables, or merge levels.")
+    inner = len(list(bars.values())[-1]) if len(bars) > 1 else len(shares)
+    position = np.arange(len(shares)) + 0.55 * (np.arange(len(shares)) // inner)
+    ax = axes(ax, 7, 1.15 + 0.29 * (position[-1] + 1), title=heading, ylabel=", ".join(bars))
+    left = np.zeros(len(shares))
+    for k, (name, share) in enumerate(zip(outcomes, np.nan_to_num(shares).T, strict=True)):
+        colour = palette.SERIES[k % len(palette.SERIES)]
+        ax.barh(
+            position,
+            share,
+            0.84,
+            left,
+            color=colour,
+            edgecolor="white",
+            label=literal(name),
+            hatch="//" * (k // len(palette.SERIES)),
+        )
+        for y, x, width in zip(position, left, share, strict=True):
+            if width >= 0.075:
+                ax.text(
+                    x + width / 2,
+                    y,
+                    percent(width, 0),
+                    ha="center",
+                    va="center",
+                    fontsize=8,
+                    color="white" if k in (0, 2, 5) else "black",
+                )
+        left = left + share
+    for y in position[left == 0]:
+        ax.text(0.01, y, "no cases", va="center", fontsize=8, color="0.4")
+    ax.set_yticks(position, [literal(", ".join(labels), 40) for labels in product(*bars.values())])
+    ax.set(xlim=(0, 1), ylim=(position[-1] + 0.6, -0.6))
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.tick_params(axis="y", length=0)
+    legend(ax, outcome)
+    return ax
+
+
+def bars(
+    data: Table | Fit, outcome: str, by: str | Iterable[str] | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """The shares of ``outcome`` within each combination of ``by``. A fit gives those of its expected counts.
+
+    >>> ll.plot.bars(ll.load("ucb_admissions"), "admit", ["department", "gender"])
+    <Figure: admit by department and gender>
+    """
+    table = data.table.with_counts(data.expected) if isinstance(data, Fit) else require_table(data)
+    by = [v for v in table.variables if v != outcome] if by is None else several(by)
+    margin = table.margin(*by, outcome)
+    counts = margin.counts.reshape(-1, margin.shape[-1])
+    heading = shortened(outcome + f" by {' and '.join(by)}" * bool(by), 60) + " (expected)" * isinstance(
+        data, Fit
+    )
+    shares = counts / np.where(counts.any(1), counts.sum(1), 1)[:, None]
+    return stacked_bars(
+        ax, shares, {v: margin.levels[v] for v in by}, outcome, margin.levels[outcome], heading
+    )

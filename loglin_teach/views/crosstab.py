@@ -1,0 +1,78 @@
+"""Lay a table of any number of variables out flat."""
+
+from collections.abc import Callable
+from itertools import islice, product
+from math import prod
+
+import numpy as np
+
+from ..tables.labelled import Levels
+from . import numbers
+from .document import Cell, Grid
+
+MOST_ROWS, MOST_COLUMNS = 48, 16
+IMPOSSIBLE = "·"
+
+
+def split(shape: tuple[int, ...]) -> int:
+    """How many of the variables go down the side. The rest go across the top."""
+    down = max(len(shape) - 1, 1)
+    while down > 1 and prod(shape[:down]) > 12 and prod(shape[down - 1 :]) <= 8:
+        down -= 1
+    return down
+
+
+def is_cut(shape: tuple[int, ...]) -> bool:
+    """Whether a table of this shape is too large to show whole."""
+    return prod(shape[: split(shape)]) > MOST_ROWS or prod(shape[split(shape) :]) > MOST_COLUMNS
+
+
+def crosstab(
+    levels: Levels,
+    values: np.ndarray,
+    write: Callable[[float], str] = numbers.count,
+    *,
+    bands: np.ndarray | None = None,
+    possible: np.ndarray | None = None,
+    caption: str = "",
+    name: str = "count",
+    whole: bool = False,
+) -> Grid:
+    """The cross-tabulation of ``values``, or unless ``whole`` its top left corner if it is large."""
+    names, down = list(levels), split(values.shape)
+    rows = list(islice(product(*(levels[v] for v in names[:down])), None if whole else MOST_ROWS))
+    columns = list(islice(product(*(levels[v] for v in names[down:])), None if whole else MOST_COLUMNS))
+
+    def corner(cells: np.ndarray | None, fill: object) -> list[list]:
+        if cells is None:
+            return [[fill] * len(columns)] * len(rows)
+        return cells.reshape(prod(values.shape[:down]), -1)[: len(rows), : len(columns)].tolist()
+
+    blank = [Cell("")] * down
+    head = [[*blank, Cell(" × ".join(names[down:]), span=len(columns))]] if names[down:] else []
+    for depth, variable in enumerate(names[down:]):
+        run = prod(values.shape[down + depth + 1 :])
+        starts = range(0, len(columns), run)
+        labels = [Cell(columns[i][depth], span=min(run, len(columns) - i)) for i in starts]
+        head.append([*(map(Cell, names[:down]) if variable == names[-1] else blank), *labels])
+    body, above = [], None
+    for row, cells, shades, open_ in zip(
+        rows, corner(values, 0), corner(bands, 0), corner(possible, True), strict=True
+    ):
+        same = 0 if above is None else next(i for i in range(down) if row[i] != above[i])
+        stub = [Cell(level if i >= same else "", rule=same == 0 and down > 1) for i, level in enumerate(row)]
+        body.append(
+            stub
+            + [
+                Cell(write(x), b) if o else Cell(IMPOSSIBLE)
+                for x, b, o in zip(cells, shades, open_, strict=True)
+            ]
+        )
+        above = row
+    return Grid(head or [[Cell(names[0]), Cell(name)]], body, down, caption)
+
+
+def expected_writer(values: np.ndarray) -> Callable[[float], str]:
+    """Write expected counts to one decimal, or two where all are small."""
+    decimals = 1 if values.max() >= 20 else 2
+    return lambda value: numbers.number(value, decimals)

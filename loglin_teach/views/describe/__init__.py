@@ -1,0 +1,1 @@
+"""What each kind of result shows: one function a class, from the result to blocks."""

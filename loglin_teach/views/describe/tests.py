@@ -1,0 +1,102 @@
+"""Displays of tests."""
+
+from contextlib import suppress
+from math import isnan
+from typing import TYPE_CHECKING
+
+from ...errors import LoglinError
+from ...fitting.statistics import WEIGHTED, ChiSquare, LikelihoodRatio
+from ...selection.comparison import cautions, name_of
+from .. import sentences
+from ..document import Block, Stats, Text, simple_grid
+from ..numbers import count, number, p_value, significant
+
+if TYPE_CHECKING:
+    from ...selection.simulation import Simulation
+    from ...selection.stratified import Stratified
+    from ...selection.two_way import TwoWay
+
+
+def chi_square(test: ChiSquare, whole: bool) -> list[Block]:
+    """A named statistic with its df and p."""
+    figures = {"statistic": number(test.statistic), "df": str(test.df), "p": p_value(test.p_value)}
+    return [Text(test.name, "title"), Stats(figures)]
+
+
+def likelihood_ratio(test: LikelihoodRatio, whole: bool) -> list[Block]:
+    """Both models, their difference and what it means."""
+    fits = {"smaller": test.smaller, "larger": test.larger}
+    rows = [[role, name_of(fit), number(fit.g2), str(fit.df)] for role, fit in fits.items()]
+    return [
+        simple_grid(["", "model", "G²", "df"], rows, "Likelihood-ratio test", stub=2),
+        Text(sentences.change(test.smaller, test.larger, test)),
+        *(Text(note, "caution") for note in cautions(fits.values())),
+    ]
+
+
+def simulation(result: "Simulation", whole: bool) -> list[Block]:
+    """The simulated p-value beside the chi-square one."""
+    figures = {"G²": number(result.g2), "df": str(result.df), "chi-square p": p_value(result.chi_square_p)}
+    note = f"From {count(len(result.draws))} tables with seed {result.seed}; simulation error {number(result.se, 3)}."
+    return [Stats(figures | {"simulated p": p_value(result.p_value)}), Text(note, "note")]
+
+
+def _interval(estimate: float, ends: tuple[float, float], level: float) -> str:
+    if isnan(estimate):
+        return "undefined, because a row or column is empty"
+    if isnan(ends[0]):
+        return f"{significant(estimate)}, with no interval because of empty cells"
+    return f"{significant(estimate)} ({100 * level:g}% interval {significant(ends[0])} to {significant(ends[1])})"
+
+
+def two_way(result: "TwoWay", whole: bool) -> list[Block]:
+    """The tests of independence, and the strength of association."""
+    table = result.fit.table
+    (row, rows), (column, columns) = table.levels.items()
+    figures = {
+        "X² (Yates)" if result.yates else "X²": number(result.x2),
+        "df": str(result.df),
+        "p": p_value(result.p_value),
+    }
+    figures |= {"G²": number(result.g2), "Cramér's V": number(result.cramers_v, 3)}
+    if table.n <= (1e6 if table.shape == (2, 2) else 100):
+        with suppress(LoglinError):  # asking for .fisher_p gives the reason
+            figures["Fisher's p"] = p_value(result.fisher_p)
+    blocks: list[Block] = [Text(f"{row} by {column}, n = {count(table.n)}", "title"), Stats(figures)]
+    if table.shape == (2, 2):
+        ratio = _interval(result.odds_ratio, result.odds_ratio_ci, result.level)
+        blocks.append(
+            Text(f"Odds ratio of {column} = {columns[0]}, for {row} = {rows[0]} against {rows[1]}: {ratio}.")
+        )
+    return [*blocks, *sentences.cautions(result.fit)]
+
+
+def stratified(result: "Stratified", whole: bool) -> list[Block]:
+    """The common odds ratio and the tests around it."""
+    (row, rows), (column, columns), *strata = result.table.levels.items()
+    ratio = _interval(result.common_odds_ratio, result.common_odds_ratio_ci, result.level)
+    tests = [t for t in (result.cmh, result.breslow_day, result.breslow_day_tarone, result.woolf) if t]
+    lines = [
+        [
+            t.name,
+            "every odds ratio is 1" if t is result.cmh else "they are all equal",
+            number(t.statistic),
+            str(t.df),
+            p_value(t.p_value),
+        ]
+        for t in tests
+    ]
+    notes = {
+        f"Left out for having an empty row or column: {result.uninformative} of the strata.": result.uninformative,
+        "Some strata are too small for the chi-square approximation to the tests of equality.": result.sparse
+        and tests[1:],
+        WEIGHTED: result.table.weighted,
+    }
+    return [
+        Text(f"{row} by {column}, within {' × '.join(name for name, _ in strata) or 'one stratum'}", "title"),
+        Text(
+            f"Common odds ratio of {column} = {columns[0]}, for {row} = {rows[0]} against {rows[1]}: {ratio}."
+        ),
+        simple_grid(["test", "hypothesis", "statistic", "df", "p"], lines, stub=2),
+        *(Text(note, "caution") for note, applies in notes.items() if applies),
+    ]

@@ -1,0 +1,44 @@
+"""From a result to its display in any format."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+from . import formats, html
+from .document import Block
+
+# By class name, so that showing a table does not import the code for everything else.
+DESCRIBERS = {
+    "Table": "tables.table",
+    "Cells": "tables.cells",
+    "Results": "tables.results",
+    "Model": "fits.model",
+    "Fit": "fits.fit",
+    "Logit": "fits.logit",
+    "Evaluation": "fits.evaluation",
+    "ChiSquare": "tests.chi_square",
+    "LikelihoodRatio": "tests.likelihood_ratio",
+    "Simulation": "tests.simulation",
+    "TwoWay": "tests.two_way",
+    "Stratified": "tests.stratified",
+    "Search": "searches.search",
+    "Grouping": "searches.grouping",
+}
+
+
+def describe(result: Any, whole: bool = False) -> list[Block]:
+    """The blocks that show a result. Long tables are cut short unless ``whole``."""
+    name = next((c.__name__ for c in type(result).__mro__ if c.__name__ in DESCRIBERS), None)
+    if name is None:  # classes above the views describe themselves
+        return result.blocks()
+    module, function = DESCRIBERS[name].split(".")
+    return getattr(import_module(f"{__package__}.describe.{module}"), function)(result, whole)
+
+
+def render(result: Any, form: str) -> str:
+    """A result as "text", "html", "markdown" or "latex"."""
+    blocks = describe(result, whole=form in ("markdown", "latex"))
+    if form == "text":
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        return formats.text(blocks).encode(encoding, "backslashreplace").decode(encoding)
+    return {"html": html.html, "markdown": formats.markdown, "latex": formats.latex}[form](blocks)

@@ -1,0 +1,67 @@
+"""The pieces that every display is made of. They hold plain text; ``formats`` does all escaping."""
+
+from typing import Literal, NamedTuple
+
+
+class Text(NamedTuple):
+    """A paragraph. A ``note`` is quiet, a ``caution`` stands out, and ``right`` and ``wrong`` are verdicts."""
+
+    text: str
+    kind: Literal["plain", "title", "note", "caution", "code", "right", "wrong"] = "plain"
+
+
+class Cell(NamedTuple):
+    """An entry of a grid. ``band`` is a residual's shade, from -2 to 2; ``rule`` draws a line above its row."""
+
+    text: str
+    band: int = 0
+    span: int = 1
+    rule: bool = False
+
+
+class Grid(NamedTuple):
+    """A table. The first ``stub`` columns of each row are labels."""
+
+    head: list[list[Cell]]
+    body: list[list[Cell]]
+    stub: int = 1
+    caption: str = ""
+
+
+class Stats(NamedTuple):
+    """A strip of named figures."""
+
+    figures: dict[str, str]
+
+
+class Picture(NamedTuple):
+    """SVG shapes, made with ``views.svg``, and the words for a reader who cannot see them."""
+
+    shapes: str
+    width: int
+    height: int
+    description: str
+    caption: str = ""
+
+
+class Equation(NamedTuple):
+    """Terms to be added up, each a symbol and its superscript."""
+
+    left: str
+    terms: list[tuple[str, str]]
+
+
+class Row(NamedTuple):
+    """Blocks side by side, wrapping where there is no room."""
+
+    blocks: list["Block"]
+
+
+Block = Text | Grid | Stats | Picture | Equation | Row
+
+
+def simple_grid(head: list[str], rows: list[list[str]], caption: str = "", stub: int = 1) -> Grid:
+    """A grid with one header row and no shading."""
+    return Grid(
+        [[Cell(text) for text in head]], [[Cell(text) for text in row] for row in rows], stub, caption
+    )

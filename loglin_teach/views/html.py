@@ -1,0 +1,117 @@
+"""Blocks as HTML.
+
+Jupyter strips style sheets and inline SVG from a notebook that it does not yet trust. So stored output
+uses literal inline styles and images, and only ``live`` output, inside a widget, uses inline SVG.
+"""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from html import escape as escape_html
+
+from .document import Block, Cell, Equation, Grid, Picture, Row, Stats, Text
+from .palette import BLUE, GOLD, MARKS, SHADES
+
+LINE = "1px solid rgba(128,128,128,.55)"
+BAR = "padding:2px 10px;border-left:3px solid "
+PARAGRAPHS = {
+    "plain": "",
+    "title": "font-weight:600",
+    "note": "opacity:.75;font-size:92%",
+    "caution": BAR + GOLD,
+    "wrong": BAR + GOLD,
+    "right": BAR + BLUE,
+    "code": "font-family:monospace;white-space:pre-wrap",
+}
+
+
+def _rgba(colour: str, opacity: float) -> str:
+    return f"rgba({','.join(map(str, bytes.fromhex(colour[1:])))},{opacity})"
+
+
+SHADED = {band: f' style="background-color:{_rgba(*SHADES[band])}"' if band else "" for band in SHADES}
+MARKED = {band: f'<span style="font-size:62%">{mark} </span>' if mark else "" for band, mark in MARKS.items()}
+
+
+def escape(text: str) -> str:
+    """Keep text as text. MathJax cannot match a delimiter that is alone in its own element."""
+    return escape_html(text).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
+
+
+def html(blocks: Iterable[Block], live: bool = False) -> str:
+    """The blocks, one under another."""
+    return f'<div class="ll">{"".join(_block(block, live) for block in blocks)}</div>'
+
+
+def _block(block: Block, live: bool) -> str:
+    match block:
+        case Text(text, kind):
+            return f'<div class="ll-{kind}" style="margin:5px 0;{PARAGRAPHS[kind]}">{escape(text)}</div>'
+        case Stats(figures):
+            items = "".join(
+                f'<div style="display:inline-block;margin:0 22px 2px 0"><div style="opacity:.75;font-size:88%">'
+                f'{escape(name)}</div><b style="font-size:118%">{escape(value)}</b></div>'
+                for name, value in figures.items()
+            )
+            return f'<div class="ll-stats" style="margin:6px 0">{items}</div>'
+        case Equation(left, terms):
+            right = " + ".join(
+                escape(symbol) + f"<sup>{escape(above)}</sup>" * bool(above) for symbol, above in terms
+            )
+            return (
+                f'<div style="margin:5px 0;font-family:serif;font-size:115%">{escape(left)} = {right}</div>'
+            )
+        case Row(parts):
+            style = "display:inline-block;vertical-align:top;max-width:100%;margin:0 18px 4px 0"
+            return (
+                "<div>" + "".join(f'<div style="{style}">{_block(p, live)}</div>' for p in parts) + "</div>"
+            )
+        case Picture():
+            return _caption(block.caption) + _picture(block, live)
+        case Grid():
+            return _caption(block.caption) + _grid(block)
+
+
+def _caption(text: str) -> str:
+    return f'<div style="font-weight:600;margin:4px 0 2px">{escape(text)}</div>' if text else ""
+
+
+def _picture(picture: Picture, live: bool) -> str:
+    width, height, words = picture.width, picture.height, escape_html(picture.description)
+    # An image cannot inherit the page's text colour, so it takes a grey that reads on light and dark.
+    extra = (
+        f'role="img" aria-label="{words}"' if live else 'xmlns="http://www.w3.org/2000/svg" color="#7d7d7d"'
+    )
+    svg = (
+        f'<svg {extra} width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-size="11" '
+        f'font-family="system-ui,sans-serif" fill="currentColor" text-anchor="middle">{picture.shapes}</svg>'
+    )
+    return (
+        svg
+        if live
+        else f'<img alt="{words}" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
+    )
+
+
+def _grid(grid: Grid) -> str:
+    def label(cell: Cell, left: bool) -> str:
+        span = f' colspan="{cell.span}"' * (cell.span > 1)
+        align = "left" if left else "center" if cell.span > 1 else "right"
+        return f'<th{span} style="text-align:{align}">{escape(cell.text)}</th>'
+
+    def value(cell: Cell) -> str:
+        prose = ' style="text-align:left"' * (len(cell.text) > 24 and not cell.band)
+        return f"<td{SHADED[cell.band]}{prose}>{MARKED[cell.band]}{escape(cell.text)}</td>"
+
+    head = "".join(
+        f"<tr>{''.join(label(c, i < grid.stub) for i, c in enumerate(row))}</tr>" for row in grid.head
+    )
+    body = "".join(
+        f'<tr style="background:none{f";border-top:{LINE}" * row[0].rule}">'
+        + "".join(
+            [label(cell, True) for cell in row[: grid.stub]] + [value(cell) for cell in row[grid.stub :]]
+        )
+        + "</tr>"
+        for row in grid.body
+    )
+    table = f'<table style="border-collapse:collapse;margin:0 0 4px;border-top:{LINE};border-bottom:{LINE}">'
+    return f'<div style="overflow-x:auto">{table}<thead style="border-bottom:{LINE}">{head}</thead><tbody>{body}</tbody></table></div>'

@@ -1,0 +1,141 @@
+"""A mosaic's geometry, from which both matplotlib and the live SVG draw.
+
+The first variable splits the rectangle into rows, the second splits each row into columns, and so on, so
+that each tile's area is in proportion to its count. Labels go on the left, top, right and bottom in turn.
+"""
+
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import limits
+from ..tables.labelled import Levels
+from .formats import width as text_width
+from .numbers import shortened
+
+MOST_TILES = 10_000
+LETTER, LINE = 6.3, 13  # the room that 11-pixel text takes
+LEFT, TOP, RIGHT, BOTTOM = range(4)
+
+
+class Label(NamedTuple):
+    """Text to draw. ``heading`` marks a variable's name."""
+
+    x: float
+    y: float
+    text: str
+    anchor: str = "middle"
+    angle: int = 0
+    heading: bool = False
+
+
+class Mosaic(NamedTuple):
+    """``tiles`` has a row of x, y, width and height for each cell, in pixels from the top left.
+
+    ``leaders`` are lines from labels that had to move back to their tiles.
+    """
+
+    tiles: np.ndarray
+    empty: np.ndarray
+    labels: list[Label]
+    leaders: list[list[tuple[float, float]]]
+    width: int
+    height: int
+
+
+def mosaic(levels: Levels, sizes: np.ndarray, width: int, height: int) -> Mosaic:
+    """Lay out the tiles and labels of a table within a picture of this size."""
+    limits.check("tiles", sizes.size, MOST_TILES, "Draw a margin or a slice of the table.")
+    names, shape = list(levels), sizes.shape
+    # Two rings of labels a side is all that can be read.
+    most = int(min(18, max(6, width / LETTER / (3 + len(shape)))))
+    texts = [[shortened(level, most) for level in levels[name]] for name in names[:8]]
+    longest = [LETTER * max(map(text_width, labels)) for labels in texts]
+
+    def thickness(side: int, upright: list[bool]) -> float:
+        return 4 + sum(LINE + 7 + (longest[d] if upright[d] else LINE) for d in range(side, len(texts), 4))
+
+    upright = [d % 2 == 0 for d in range(len(texts))]
+    across = width - thickness(LEFT, upright) - thickness(RIGHT, upright)
+    for d in range(1, len(texts), 2):
+        needed = sum(LETTER * text_width(t) + 6 for t in texts[d]) * prod(shape[1:d:2])
+        upright[d] = needed > across
+    left, top, right, bottom = (thickness(side, upright) for side in range(4))
+    frame = np.array([left, top, max(across, 40), max(height - top - bottom, 40)])
+
+    boxes, labels, leaders = frame, [], []
+    edges = [left, top, frame[0] + frame[2], frame[1] + frame[3]]
+    rings = []
+    for d in range(len(shape)):
+        boxes = _split(boxes, sizes.sum(tuple(range(d + 1, len(shape)))), d)
+        rings.append(boxes)
+    for d in reversed(range(len(texts))):
+        side, along = d % 4, 1 - d % 2
+        outward = -1 if side in (LEFT, TOP) else 1
+        # Label the boxes that touch this side.
+        touching = rings[d][
+            tuple(slice(None) if e % 2 == d % 2 else min(-outward, 0) for e in range(d + 1))
+        ].reshape(-1, 4)
+        words = texts[d] * (len(touching) // shape[d])
+        centres = touching[:, along] + touching[:, along + 2] / 2
+        room = np.array([LINE - 1 if upright[d] else LETTER * text_width(t) + 6 for t in words], dtype=float)
+        start, length = frame[along], frame[along + 2]
+        shown = _that_fit(room, length, shape[d])
+        placed = spread(centres[shown], room[shown], start, start + length)
+
+        def point(
+            position: float, distance: float, side: int = side, outward: int = outward
+        ) -> tuple[float, float]:
+            away = edges[side] + outward * distance
+            return (position, away) if side % 2 else (away, position)
+
+        anchor = ("end" if side in (LEFT, BOTTOM) else "start") if upright[d] else "middle"
+        for i, position in zip(shown, placed, strict=True):
+            spot = point(position, 7 if upright[d] else 6 + LINE / 2)
+            labels.append(Label(*spot, words[i], anchor, 90 * (upright[d] and side % 2)))
+            if abs(position - centres[i]) > max(touching[i, along + 2] / 2 - 2, 2):
+                leaders.append([point(centres[i], 1), point(position, 6)])
+        depth = 7 + (longest[d] if upright[d] else LINE)
+        title = shortened(names[d], max(int(length / LETTER), 6))
+        labels.append(
+            Label(*point(start + length / 2, depth + LINE / 2 + 1), title, angle=90 * along, heading=True)
+        )
+        edges[side] += outward * (depth + LINE)
+    return Mosaic(boxes.reshape(-1, 4), (sizes == 0).ravel(), labels, leaders, width, height)
+
+
+def _split(boxes: np.ndarray, totals: np.ndarray, depth: int) -> np.ndarray:
+    """Divide each box among the next variable's levels."""
+    count, along = totals.shape[-1], 1 - depth % 2
+    whole = totals.sum(-1, keepdims=True)
+    shares = np.where(whole > 0, totals / np.where(whole > 0, whole, 1), 1 / count)
+    boxes = np.repeat(boxes[..., None, :], count, axis=-2)
+    length = boxes[..., along + 2]
+    # Gaps take the same share of every box at one depth, which keeps areas in exact proportion.
+    gaps = min(0.022 * (count - 1), 0.12) * 0.9 ** (depth // 2)
+    sizes = shares * length * (1 - gaps)
+    boxes[..., along] += sizes.cumsum(-1) - sizes + np.arange(count) * length * gaps / max(count - 1, 1)
+    boxes[..., along + 2] = sizes
+    return boxes
+
+
+def _that_fit(room: np.ndarray, length: float, levels: int) -> np.ndarray:
+    """All the labels, or else one round of the levels, or else every so many."""
+    if room.sum() <= length:
+        return np.arange(len(room))
+    if room[:levels].sum() <= length:
+        return np.arange(levels)
+    return np.arange(0, levels, int(room[:levels].sum() / length) + 1)
+
+
+def spread(wanted: np.ndarray, room: np.ndarray, start: float, stop: float) -> np.ndarray:
+    """Move labels, given in order, as little as will keep them apart and between two ends.
+
+    >>> spread(np.array([10.0, 12.0, 50.0]), np.full(3, 10.0), 0, 100).tolist()
+    [6.0, 16.0, 50.0]
+    """
+    packed = room.cumsum() - room / 2
+    slack = wanted - packed
+    even = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+    return packed + even.clip(start, max(start, stop - room.sum()))

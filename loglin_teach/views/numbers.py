@@ -1,0 +1,58 @@
+"""How numbers are written."""
+
+from math import isinf, isnan
+
+NONE = "–"
+
+
+def number(value: float, decimals: int = 2) -> str:
+    """A rounded number that reads the same on every machine.
+
+    >>> number(-0.001), number(-12.345, 1), number(float("nan")), number(19912, 0)
+    ('0.00', '−12.3', '–', '19,912')
+    """
+    value = float(value)
+    if isnan(value):
+        return NONE
+    if isinf(value):
+        return "∞" if value > 0 else "−∞"
+    # The nudge decides exact ties, which rounding error would otherwise tip either way.
+    value = round(value * (1 + 1e-9 / max(1, abs(value)) ** 0.5), decimals) + 0.0
+    text = f"{value:.2e}" if abs(value) >= 1e16 else f"{value:{',' * (abs(value) >= 1e4)}.{decimals}f}"
+    return text.replace("-", "−")
+
+
+def count(value: float) -> str:
+    """A count, with decimals only if it has them."""
+    return number(value, 0 if float(value).is_integer() else 2)
+
+
+def significant(value: float) -> str:
+    """An estimate to three decimals, or to three figures where those would hide it."""
+    if 1e-12 < abs(value) < 0.0005 or 1e6 <= abs(value) < float("inf"):
+        return f"{value:.2e}".replace("-", "−")
+    return number(value, 3)
+
+
+def p_value(p: float) -> str:
+    """A p-value, to no more digits than mean something.
+
+    >>> p_value(0.21593), p_value(0.00135), p_value(3e-9)
+    ('0.216', '0.0014', '<0.0001')
+    """
+    return "<0.0001" if p < 0.0001 else number(p, 4 if p < 0.01 else 3)
+
+
+def p_clause(p: float) -> str:
+    """A p-value for use in a sentence, such as "p = 0.216"."""
+    return "p < 0.0001" if p < 0.0001 else f"p = {p_value(p)}"
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    """A share as a percentage."""
+    return NONE if isnan(share) else number(100 * share, decimals) + "%"
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut a long label in the middle, since labels often differ only at their ends."""
+    return text if len(text) <= most else text[: most - 1 - most // 3] + "…" + text[len(text) - most // 3 :]

@@ -1,0 +1,52 @@
+"""SVG shapes. Lines and text take the page's own colour unless given one, and so suit both themes.
+
+Keyword arguments become attributes, with underscores as hyphens.
+"""
+
+from collections.abc import Iterable
+from html import escape
+
+INK = "currentColor"
+
+
+def _n(value: float) -> str:
+    return f"{value + 1e-6:.1f}"  # the nudge keeps ties from depending on the machine
+
+
+def _attributes(given: dict[str, object]) -> str:
+    return "".join(f' {name.replace("_", "-")}="{escape(str(value))}"' for name, value in given.items())
+
+
+def text(x: float, y: float, words: str, anchor: str = "middle", angle: int = 0, **more: object) -> str:
+    """Text centred vertically on y. ``anchor`` is "start", "middle" or "end"."""
+    if anchor != "middle":
+        more["text_anchor"] = anchor
+    if angle:
+        more["transform"] = f"rotate({-angle} {_n(x)} {_n(y)})"
+    return f'<text x="{_n(x)}" y="{_n(y)}" dy=".35em"{_attributes(more)}>{escape(words)}</text>'
+
+
+def rect(x: float, y: float, width: float, height: float, **more: object) -> str:
+    """A rectangle from its top left corner."""
+    return f'<rect x="{_n(x)}" y="{_n(y)}" width="{_n(width)}" height="{_n(height)}"{_attributes(more)}/>'
+
+
+def circle(x: float, y: float, radius: float, **more: object) -> str:
+    """A circle."""
+    return f'<circle cx="{_n(x)}" cy="{_n(y)}" r="{_n(radius)}"{_attributes(more)}/>'
+
+
+def line(points: Iterable[tuple[float, float]], stroke: str = INK, **more: object) -> str:
+    """A line through points."""
+    through = " ".join(f"{_n(x)},{_n(y)}" for x, y in points)
+    return f'<polyline points="{through}"{_attributes({"fill": "none", "stroke": stroke} | more)}/>'
+
+
+def path(steps: str, **more: object) -> str:
+    """A path, for drawing many shapes of one style as one element."""
+    return f'<path d="{steps}"{_attributes(more)}/>'
+
+
+def box(x: float, y: float, width: float, height: float) -> str:
+    """The steps of a rectangle, for ``path``."""
+    return f"M{_n(x)} {_n(y)}h{_n(width)}v{_n(height)}H{_n(x)}z"
