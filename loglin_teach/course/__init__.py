@@ -1,0 +1,1 @@
+"""The course around the toolkit: exercises, practice and the notebooks."""

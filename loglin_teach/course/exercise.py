@@ -1,0 +1,183 @@
+"""Exercises that check an answer and say what went wrong."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from ..errors import LoglinError, check_choice
+from ..fitting.fit import Fit
+from ..models.specify import Spec
+from ..shown import Shown
+from ..tables.labelled import Labelled, several
+from ..tables.table import Table
+from ..views.document import Block, Text
+from . import mistakes as known
+from .judges import Choices, Judge, Models, Numbers
+
+Slips = Mapping[Any, str] | Iterable[tuple[Any, str]]
+STATISTICS = ("g2", "x2", "df", "p_value", "aic", "bic", "dissimilarity")
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback(Shown):
+    """The reply to an answer. It is true only if the answer is right."""
+
+    status: Literal["right", "wrong", "unanswered", "hint"]
+    message: str
+
+    def __bool__(self) -> bool:
+        return self.status == "right"
+
+    def blocks(self) -> list[Block]:
+        """One line, marked by a sign as well as a colour."""
+        if self.status == "right":
+            return [Text(f"✓ Right. {self.message}".strip(), "right")]
+        if self.status == "wrong":
+            return [Text(f"✗ Not yet. {self.message}", "wrong")]
+        return [Text(self.message, "note" if self.status == "unanswered" else "plain")]
+
+
+class Exercise:
+    """A question's answer, its known mistakes and its hints. Build one with the class methods.
+
+    Each takes ``mistakes``, pairs of a wrong answer and its feedback; ``hints``; and ``why``, which is
+    shown with a right answer.
+
+    >>> exercise = ll.Exercise.number(90, mistakes={120: "That is the observed count."}, hints=["Row × column / n."])
+    >>> exercise.check(120)
+    ✗ Not yet. That is the observed count.
+    >>> exercise.hint()
+    Hint 1 of 1: Row × column / n.
+    >>> exercise.check(90.0)
+    ✓ Right.
+    """
+
+    def __init__(
+        self, judge: Judge, answer: Any, mistakes: Slips = (), hints: Iterable[str] = (), why: str = ""
+    ) -> None:
+        self.judge, self.answer, self.hints, self.why = judge, judge.read(answer), several(hints), why
+        self.mistakes: list[tuple[Any, str]] = []
+        for slip, feedback in _pairs(mistakes):
+            value = judge.read(slip)
+            # On some tables a slip happens to give the right answer, or the same value as an earlier slip.
+            if all(
+                judge.distance(value, other) > 0.2 for other in [self.answer, *(v for v, _ in self.mistakes)]
+            ):
+                self.mistakes.append((value, feedback))
+
+    def check(self, answer: Any) -> Feedback:
+        """Mark an answer. ``...`` and None mean that there is none yet."""
+        parts = answer if isinstance(answer, list | tuple) else [answer]
+        if any(part is None or part is ... for part in parts):
+            return Feedback("unanswered", "Not answered yet. Replace the ... with your answer.")
+        try:
+            value = self.judge.read(answer)
+        except LoglinError as error:
+            return Feedback("wrong", str(error))
+        candidates = [Feedback("right", self.why), *(Feedback("wrong", why) for _, why in self.mistakes)]
+        distances = [self.judge.distance(value, v) for v in (self.answer, *(v for v, _ in self.mistakes))]
+        # A right answer that is rounded must not be taken for a slip that happens to lie near it.
+        exact_slip = min(distances) < 1e-3 < distances[0]
+        if distances[0] <= 1 and not exact_slip:
+            return candidates[0]
+        if min(distances) <= 1:
+            return candidates[int(np.argmin(distances))]
+        return Feedback(
+            "wrong",
+            self.judge.advice(value, self.answer)
+            or "Try again" + ", or ask for a hint" * bool(self.hints) + ".",
+        )
+
+    def hint(self, number: int = 1) -> Feedback:
+        """The first hint, or a later one."""
+        if not 1 <= number <= len(self.hints):
+            return Feedback("hint", "There are no more hints. Try the solution.")
+        return Feedback("hint", f"Hint {number} of {len(self.hints)}: {self.hints[number - 1]}")
+
+    @classmethod
+    def number(
+        cls, answer: Any, mistakes: Slips = (), *, tolerance: float = 0.005, **more: Any
+    ) -> "Exercise":
+        """A number, or a list or table of numbers, within a relative ``tolerance``. Integers must be exact.
+
+        >>> ll.Exercise.number([[1.5, 2.5], [3.5, 4.5]]).check([[1.5, 2.5], [3.5, 9]])
+        ✗ Not yet. 1 of the 4 values is off, first at position [1, 1].
+        """
+        values = np.asarray(answer)
+        like = answer if isinstance(answer, Labelled) else None
+        return cls(
+            Numbers(values.shape, 0 if values.dtype.kind in "iu" else tolerance, like),
+            answer,
+            mistakes,
+            **more,
+        )
+
+    @classmethod
+    def model(cls, table: Table, answer: Spec, mistakes: Slips = (), **more: Any) -> "Exercise":
+        """A model of ``table``, accepted in any notation.
+
+        >>> ll.Exercise.model(ll.load("ucb_admissions"), "[AD][GD]").check("department*(gender + admit)")
+        ✓ Right.
+        """
+        return cls(Models(table), answer, mistakes, **more)
+
+    @classmethod
+    def choice(cls, answer: str, mistakes: Mapping[str, str], **more: Any) -> "Exercise":
+        """Multiple choice. ``mistakes`` gives every other option, with why it is wrong.
+
+        >>> ll.Exercise.choice("b", {"a": "A large p proves nothing."}).check("A")
+        ✗ Not yet. A large p proves nothing.
+        """
+        return cls(Choices(tuple(map(str, [answer, *mistakes]))), answer, mistakes, **more)
+
+    @classmethod
+    def statistic(cls, fit: Fit, name: str, mistakes: Slips = (), **more: Any) -> "Exercise":
+        """One of a fit's statistics, such as ``"g2"``, ``"df"`` or ``"bic"``, with its usual mistakes.
+
+        >>> ll.Exercise.statistic(ll.fit(ll.load("diamond_sales_400")), "df").check(3)
+        ✗ Not yet. That is the number of parameters. The df is the cells minus the parameters.
+        """
+        check_choice("statistic", name, STATISTICS)
+        return cls.number(getattr(fit, name), [*_pairs(mistakes), *known.of_statistic(fit, name)], **more)
+
+    @classmethod
+    def expected(
+        cls, fit: Fit, cell: Sequence[str] | None = None, mistakes: Slips = (), **more: Any
+    ) -> "Exercise":
+        """The table of expected counts, or that of the ``cell`` with these levels.
+
+        >>> ll.Exercise.expected(ll.fit(ll.load("diamond_sales_400")), ("round", "sold")).check(90)
+        ✓ Right.
+        """
+        answer = fit.expected if cell is None else fit.expected[cell]
+        return cls.number(answer, [*_pairs(mistakes), *known.of_expected(fit, cell)], **more)
+
+    @classmethod
+    def odds_ratio(
+        cls,
+        table: Table,
+        row: str,
+        column: str,
+        within: Mapping[str, str] | None = None,
+        mistakes: Slips = (),
+        **more: Any,
+    ) -> "Exercise":
+        """The odds ratio of two binary variables: marginal, or ``within`` one stratum.
+
+        >>> exercise = ll.Exercise.odds_ratio(ll.load("ucb_admissions"), "gender", "admit", {"department": "A"})
+        >>> exercise.check(1.84)
+        ✗ Not yet. That is the marginal odds ratio, of all the strata added together. Use the one stratum.
+        """
+        stratum = table.slice(within).margin(row, column)
+        if stratum.shape != (2, 2) or not stratum.counts.all():
+            raise LoglinError(
+                "An odds-ratio exercise needs a 2×2 table with no empty cell. Slice or merge levels."
+            )
+        slips = [*_pairs(mistakes), *known.of_odds_ratio(stratum, table.margin(row, column))]
+        return cls.number(known.odds_ratio(stratum), slips, **more)
+
+
+def _pairs(mistakes: Slips) -> list[tuple[Any, str]]:
+    return list(mistakes.items() if isinstance(mistakes, Mapping) else mistakes)

@@ -1,0 +1,133 @@
+"""What counts as the same answer, for numbers, tables, models and choices.
+
+A judge reads the student's answer, refusing a form that it cannot mark, and measures its distance from
+a candidate. A distance of at most 1 is a match.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from ..errors import LoglinError, listing
+from ..fitting.fit import Fit
+from ..models.model import Model
+from ..models.specify import specify
+from ..selection.nesting import is_nested
+from ..tables.labelled import Labelled
+from ..tables.table import Table
+
+
+class Judge(Protocol):
+    """Marks one kind of answer."""
+
+    def read(self, answer: Any) -> Any:
+        """The answer in standard form."""
+
+    def distance(self, answer: Any, candidate: Any) -> float:
+        """How far apart two answers are, in units of the tolerance."""
+
+    def advice(self, answer: Any, right: Any) -> str:
+        """What can be said of a wrong answer that is no known mistake."""
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """One number, or an array of them. A correct rounding to two or more figures matches."""
+
+    shape: tuple[int, ...]
+    tolerance: float
+    like: Labelled | None = None
+
+    def read(self, answer: Any) -> np.ndarray:
+        """An array of the right shape."""
+        if (
+            isinstance(answer, Labelled)
+            and self.like is not None
+            and set(answer.variables) == set(self.like.variables)
+        ):
+            answer = answer.margin(*self.like.variables).slice(self.like.levels)  # type: ignore[attr-defined]
+        try:
+            values = np.asarray(answer.replace("−", "-") if isinstance(answer, str) else answer, dtype=float)
+        except (TypeError, ValueError):
+            raise LoglinError(f"This asks for {self._wanted}, not {type(answer).__name__}.") from None
+        if values.size != np.prod(self.shape) or (values.squeeze().ndim > 1 and values.shape != self.shape):
+            raise LoglinError(f"This asks for {self._wanted}, and your answer has shape {values.shape}.")
+        return values.reshape(self.shape)
+
+    @property
+    def _wanted(self) -> str:
+        return f"{' × '.join(map(str, self.shape))} numbers" if self.shape else "one number"
+
+    def _gaps(self, answer: np.ndarray, candidate: np.ndarray) -> np.ndarray:
+        allowed = np.broadcast_to(self.tolerance * abs(candidate) + 1e-9, self.shape)
+        for decimals in range(1, 7) if self.tolerance else ():
+            rounded = (answer == answer.round(decimals)) & (abs(answer) >= 10.0 ** (1 - decimals))
+            allowed = np.maximum(allowed, rounded * 0.500001 * 10.0**-decimals)
+        gaps = np.where(answer == candidate, 0, abs(answer - np.nan_to_num(candidate)) / allowed)
+        return np.where(np.isnan(answer) & np.isnan(candidate), 0, np.nan_to_num(gaps, nan=np.inf))
+
+    def distance(self, answer: np.ndarray, candidate: np.ndarray) -> float:
+        """The largest gap in any cell."""
+        with np.errstate(all="ignore"):
+            return float(self._gaps(answer, candidate).max())
+
+    def advice(self, answer: np.ndarray, right: np.ndarray) -> str:
+        """Say how near it is, or how many cells are off."""
+        with np.errstate(all="ignore"):
+            wrong = self._gaps(answer, right) > 1
+        if self.tolerance and np.allclose(answer, right, rtol=0.04):
+            return "That is close. Keep more digits as you work, and give three significant figures."
+        if self.shape:
+            first = np.argwhere(wrong)[0]
+            where = self.like.cell_name(first) if self.like is not None else f"position {first.tolist()}"
+            return f"{wrong.sum()} of the {wrong.size} values {'is' if wrong.sum() == 1 else 'are'} off, first at {where}."
+        return "The size is right, but check the sign." if self.distance(-answer, right) <= 1 else ""
+
+
+@dataclass(frozen=True)
+class Models:
+    """A model of one table, in any notation. Two match if each contains the other."""
+
+    table: Table
+
+    def read(self, answer: Any) -> Model:
+        """The model that the answer names."""
+        return specify(self.table, answer.model if isinstance(answer, Fit) else answer)
+
+    def distance(self, answer: Model, candidate: Model) -> float:
+        """Zero for the same model."""
+        return (
+            0
+            if is_nested(self.table, answer, candidate) and is_nested(self.table, candidate, answer)
+            else np.inf
+        )
+
+    def advice(self, answer: Model, right: Model) -> str:
+        """Say what the answer claims, and which way it errs."""
+        says = f"Your model says: {answer.words()}"
+        if is_nested(self.table, answer, right):
+            return f"{says} It lacks a term."
+        return f"{says} It has a term too many." if is_nested(self.table, right, answer) else says
+
+
+@dataclass(frozen=True)
+class Choices:
+    """One of a few options, in any letter case."""
+
+    options: tuple[str, ...]
+
+    def read(self, answer: Any) -> str:
+        """The option chosen."""
+        chosen = str(answer).strip(" ().").casefold()
+        if chosen not in (option.strip(" ().").casefold() for option in self.options):
+            raise LoglinError(f"Answer with one of {listing(sorted(self.options))}.")
+        return chosen
+
+    def distance(self, answer: str, candidate: str) -> float:
+        """Zero for the same option."""
+        return 0 if answer == candidate else np.inf
+
+    def advice(self, answer: str, right: str) -> str:
+        """Every wrong option has feedback of its own."""
+        return ""

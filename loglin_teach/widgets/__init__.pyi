@@ -1,0 +1,13 @@
+from .builder import table_builder as table_builder
+from .dial import sample_size_dial as sample_size_dial
+from .explorer import explore as explore
+from .fitter import be_the_fitter as be_the_fitter
+from .mirror import logit_mirror as logit_mirror
+from .mixer import simpson_mixer as simpson_mixer
+from .model_lattice import lattice as lattice
+from .mystery import mystery_table as mystery_table
+from .painter import cell_painter as cell_painter
+from .recoding import recoding_trap as recoding_trap
+from .simulator import null_simulator as null_simulator
+from .stepper import fitting_stepper as fitting_stepper
+from .uploader import upload as upload

@@ -1,0 +1,102 @@
+"""The explorer's state: a path of models through one table. It knows nothing of ipywidgets."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+from ..errors import TableError
+from ..fitting.fit import Fit, require_table
+from ..models.cell_terms import CellTerm, square_pairs
+from ..models.model import Model, Term, term_name
+from ..models.specify import Spec, specify
+from ..models.statements import and_list
+from ..tables.table import Table
+
+AnyTerm = Term | CellTerm
+MOST_CELLS = 200_000
+
+
+class Step(NamedTuple):
+    """A fit on the path, and how the click that led to it is explained."""
+
+    fit: Fit
+    story: str = ""
+
+
+def label(term: AnyTerm) -> str:
+    """A term's name on its button."""
+    return term_name((term.kind.replace("_", " "), *term.by) if isinstance(term, CellTerm) else term)
+
+
+def toggled(model: Model, term: AnyTerm) -> Model:
+    """The model after a click on ``term``."""
+    return model.dropping(term) if term in model else model.adding(term)
+
+
+def story(before: Model, after: Model, term: AnyTerm) -> str:
+    """Say what a click did, and why other terms moved with it."""
+    adding = term in after
+    smaller, larger = (before, after) if adding else (after, before)
+    others = [label(t) for t in (*larger.terms, *larger.cell_terms) if t not in smaller and t != term]
+    if not others:
+        return f"{'Added' if adding else 'Removed'} {label(term)}."
+    names = and_list(others if len(others) <= 5 else [*others[:4], f"{len(others) - 4} more"])
+    if adding:
+        return f"Added {label(term)}, and with it {names}, because a term needs all the terms below it."
+    return f"Removed {label(term)}, and with it {names}, because no term can stay without those below it."
+
+
+class Exploration:
+    """The terms on offer, and the fits visited so far."""
+
+    def __init__(self, table: Table, model: Spec = "independence") -> None:
+        variables = require_table(table).variables
+        if not 2 <= len(variables) <= 6:
+            mend = "Choose some with table.margin(...)." if len(variables) > 6 else "Use ll.fit() for one."
+            raise TableError(
+                f"The explorer takes 2 to 6 variables, and this table has {len(variables)}. {mend}"
+            )
+        if table.counts.size > MOST_CELLS:
+            raise TableError(
+                f"The explorer takes up to {MOST_CELLS:,} cells. Use table.margin(...) or merge levels."
+            )
+        self.table = table
+        self.steps = [Step(Fit(table, specify(table, model)))]
+        self.groups: dict[str, list[AnyTerm]] = {
+            "Main effects" if k == 1 else f"{k}-way": list(combinations(variables, k))
+            for k in range(1, len(variables) + 1)
+        }
+        if patterns := list(dict.fromkeys([*self._square_terms(), *self.fit.model.cell_terms])):
+            self.groups["Patterns"] = [*patterns]
+
+    def _square_terms(self) -> list[CellTerm]:
+        levels = self.table.levels
+        pairs = [pair for pair in square_pairs(levels) if len(levels[pair[0]]) > 2 or len(levels) == 2]
+        if len(pairs) == 1:
+            return [CellTerm(kind, pairs[0]) for kind in ("diagonal", "corners", "uniform_association")]
+        if len(levels) == 2 and min(self.table.shape) > 2 and self.table.ordered == set(levels):
+            return [CellTerm("uniform_association", self.table.variables)]
+        return []
+
+    @property
+    def terms(self) -> list[AnyTerm]:
+        """Every term that has a button."""
+        return [term for terms in self.groups.values() for term in terms]
+
+    @property
+    def fit(self) -> Fit:
+        """The current fit."""
+        return self.steps[-1].fit
+
+    def toggle(self, term: AnyTerm) -> None:
+        """Switch a term on or off, keeping the model hierarchical."""
+        before = self.fit.model
+        after = specify(self.table, toggled(before, term))
+        self.steps.append(Step(Fit(self.table, after), story(before, after, term)))
+
+    def undo(self) -> None:
+        """Take back the last click."""
+        del self.steps[max(len(self.steps) - 1, 1) :]
+
+    def reset(self) -> None:
+        """Go back to the first model."""
+        del self.steps[1:]
