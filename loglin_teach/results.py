@@ -31,7 +31,7 @@ def results(
     notes: Iterable[str] = (),
     hidden: Iterable[str] = (),
 ) -> Results:
-    """Build a table of results, labelled by the column ``index``. ``hidden`` columns are for code, not display."""
+    """Results labelled by the column ``index``. ``hidden`` columns are for code, not display."""
     frame = Results(rows if isinstance(rows, Mapping) else list(rows)).set_index(index)
     frame.attrs = {"notes": tuple(dict.fromkeys(notes)), "hidden": tuple(hidden)}
     return frame

@@ -33,7 +33,7 @@ def _start(options: Namespace) -> None:
     from jupyterlab.labapp import main as lab
 
     os.chdir(folder)
-    lab([chapters()[0].name, *options.lab])
+    lab([first.name for first in chapters()[:1]] + options.lab)
 
 
 def _refresh(options: Namespace) -> None:

@@ -45,7 +45,8 @@ class Exercise:
     Each takes ``mistakes``, pairs of a wrong answer and its feedback; ``hints``; and ``why``, which is
     shown with a right answer.
 
-    >>> exercise = ll.Exercise.number(90, mistakes={120: "That is the observed count."}, hints=["Row × column / n."])
+    >>> slips = {120: "That is the observed count."}
+    >>> exercise = ll.Exercise.number(90, slips, hints=["Row × column / n."])
     >>> exercise.check(120)
     ✗ Not yet. That is the observed count.
     >>> exercise.hint()
@@ -166,7 +167,8 @@ class Exercise:
     ) -> "Exercise":
         """The odds ratio of two binary variables: marginal, or ``within`` one stratum.
 
-        >>> exercise = ll.Exercise.odds_ratio(ll.load("ucb_admissions"), "gender", "admit", {"department": "A"})
+        >>> table = ll.load("ucb_admissions")
+        >>> exercise = ll.Exercise.odds_ratio(table, "gender", "admit", {"department": "A"})
         >>> exercise.check(1.84)
         ✗ Not yet. That is the marginal odds ratio, of all the strata added together. Use the one stratum.
         """

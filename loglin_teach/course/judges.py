@@ -81,7 +81,8 @@ class Numbers:
         if self.shape:
             first = np.argwhere(wrong)[0]
             where = self.like.cell_name(first) if self.like is not None else f"position {first.tolist()}"
-            return f"{wrong.sum()} of the {wrong.size} values {'is' if wrong.sum() == 1 else 'are'} off, first at {where}."
+            verb = "is" if wrong.sum() == 1 else "are"
+            return f"{wrong.sum()} of the {wrong.size} values {verb} off, first at {where}."
         return "The size is right, but check the sign." if self.distance(-answer, right) <= 1 else ""
 
 

@@ -26,7 +26,7 @@ def copy_missing(destination: Path) -> list[Path]:
 
 
 def refresh(path: Path) -> None:
-    """Run a notebook from top to bottom and store tidy outputs. If a cell fails, the file is left as it was."""
+    """Run a notebook and store tidy outputs. If a cell fails, the file is left as it was."""
     import nbformat
     from nbclient import NotebookClient
     from nbclient.exceptions import CellExecutionError

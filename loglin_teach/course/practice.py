@@ -115,7 +115,8 @@ def _odds_ratio(random: np.random.Generator) -> Problem:
         "Divide one row's odds by the other's.",
     ]
     return Problem(
-        f"Where {layer} is {within[layer]}, what is the odds ratio of {columns[0]} to {columns[1]}, for {rows[0]} against {rows[1]}?",
+        f"Where {layer} is {within[layer]}, what is the odds ratio of {columns[0]} to {columns[1]}, "
+        f"for {rows[0]} against {rows[1]}?",
         table.margin(layer, row, column),
         Exercise.odds_ratio(table, row, column, within, hints=hints),
         f"({a} / {b}) / ({c} / {d}) = {number(a * d / (b * c), 3)}.",
@@ -140,7 +141,7 @@ def _model(random: np.random.Generator) -> Problem:
         "Open ll.explore(problem.table), and watch BIC as you switch terms.",
         "Lower BIC is better. There are nine models to try.",
     ]
-    worked = f"{best.model.brackets()} has BIC {number(best.bic)}; the next is {second.model.brackets()} with {number(second.bic)}."
+    worked = ", and next ".join(f"{f.model.brackets()} has BIC {number(f.bic)}" for f in (best, second)) + "."
     question = "Of the models with all three main effects, which has the lowest BIC?"
     return Problem(question, table, Exercise.model(table, best.model, hints=hints), worked)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import limits
 from ..errors import FitError
-from ..models.design import Design
+from ..models.design import SMALLER, Design
 from .linear_algebra import ZERO, span
 
 
@@ -19,7 +19,7 @@ def escape(effects: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     Returns those rows and d. The linear program maximises Σt subject to t ≤ effects @ d and 0 ≤ t ≤ 1.
     """
     effects = np.where(abs(effects) > ZERO, effects, 0)
-    rows, columns = effects.any(axis=1), effects.any(axis=0)
+    rows, columns = np.count_nonzero(effects, axis=1) > 0, np.count_nonzero(effects, axis=0) > 0
     direction = np.zeros(effects.shape[1])
     if not rows.any():
         return rows, direction
@@ -27,8 +27,9 @@ def escape(effects: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     from scipy.optimize import Bounds, LinearConstraint, milp
 
     live = effects[np.ix_(rows, columns)]
-    limits.check("entries to test the empty cells", np.count_nonzero(live), limits.PROGRAM_ENTRIES,
-                 "Merge sparse levels, or use a simpler model.")  # fmt: skip
+    limits.check(
+        "entries to test the empty cells", int(np.count_nonzero(live)), limits.PROGRAM_ENTRIES, SMALLER
+    )
     count, width = live.shape
     is_t = np.repeat([0.0, 1.0], [width, count])
     constraint = LinearConstraint(sparse.hstack([sparse.coo_array(live), -sparse.eye_array(count)]), lb=0)

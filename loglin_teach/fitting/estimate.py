@@ -16,7 +16,7 @@ from .proportional import Axes, Scaler, closed_form, decomposition, margin
 
 
 class Estimate(NamedTuple):
-    """Expected counts, the cells fitted above zero, and the number of parameters that those cells identify."""
+    """Expected counts, the cells fitted above zero, and the number of parameters that they identify."""
 
     expected: np.ndarray
     face: np.ndarray
@@ -32,8 +32,8 @@ def estimate(table: Table, model: Model) -> Estimate:
     if (steps := closed_form_steps(table, model)) is not None:
         return Estimate(*closed_form(counts, steps))
     method = _by_newton if is_small(table.shape, model) else _by_scaling
-    expected, face, *rest = method(table, model, counts)
-    return Estimate(expected.reshape(table.shape), face.reshape(table.shape), *rest)
+    expected, face, rank, product = method(table, model, counts)
+    return Estimate(expected.reshape(table.shape), face.reshape(table.shape), rank, product)
 
 
 def closed_form_steps(table: Table, model: Model) -> list[tuple[Axes, Axes]] | None:

@@ -115,7 +115,8 @@ def _from_frame(frame: Any, formula: str, count: str | None) -> Groups:
     response, model = parse_logit(formula, [name for name in columns if name != count])
     outcome = coded(columns[response])
     limits.check(f"levels of {response!r}", len(outcome.levels), limits.OUTCOMES, "Merge or bin its values.")
-    complete, levels, values = outcome.codes >= 0, {}, {}
+    complete, values = outcome.codes >= 0, {}
+    levels: dict[str, tuple[str, ...]] = {}
     for name in model.variables:
         if is_numeric(columns[name]):
             levels[name], values[name] = (), numbers(columns[name])

@@ -13,7 +13,7 @@ FAR = 1e-6  # a direction of escape moves each η by 1 or more, or not at all
 
 
 class Pulls(NamedTuple):
-    """Row r is the combination ``weights[r] @ eta[group[r]]``; ``slack`` is the expected count still to lose."""
+    """Row r is ``weights[r] @ eta[group[r]]``; ``slack`` is the expected count still to lose."""
 
     group: np.ndarray
     weights: np.ndarray

@@ -30,8 +30,8 @@ def logit(
     outcomes = groups.outcomes
     if len(outcomes) > 2:
         raise ModelError(
-            f"{groups.response!r} has {len(outcomes)} levels, and a logit needs two. Use ll.multinomial_logit() "
-            "or ll.ordinal_logit(), or merge levels with table.merge()."
+            f"{groups.response!r} has {len(outcomes)} levels, and a logit needs two. "
+            "Use ll.multinomial_logit() or ll.ordinal_logit(), or merge levels with table.merge()."
         )
     if event is None:
         event = next((o for word in EVENTS for o in outcomes if o.casefold() == word), outcomes[1])
@@ -93,7 +93,7 @@ def _groups(data: Any, formula: str, count: str | None, ridge: float) -> Groups:
 def _require_every_outcome(groups: Groups) -> None:
     if empty := [o for o, total in zip(groups.outcomes, groups.counts.sum(0), strict=True) if not total]:
         raise ModelError(
-            f"No case has {groups.response} = {listing(empty)}. Remove that level with table.slice(), or merge it."
+            f"No case has {groups.response} = {listing(empty)}. Merge that level, or slice it away."
         )
 
 

@@ -165,8 +165,8 @@ class Logit(Goodness):
         return {
             "binary": f"Log odds that {self.response} is {last}, not {first}.",
             "multinomial": f"Log odds of each level of {self.response} against {first}.",
-            "proportional_odds": f"logit P({self.response} ≤ j) = αⱼ − xβ, so a positive β moves cases towards {last}.",
-            "adjacent_category": f"log P(j + 1)/P(j) = αⱼ + xβ, so a positive β moves {self.response} towards {last}.",
+            "proportional_odds": f"logit P({self.response} ≤ j) = αⱼ − xβ; positive β favours {last}.",
+            "adjacent_category": f"log P(j + 1)/P(j) = αⱼ + xβ; positive β favours {self.response} = {last}.",
         }[self.kind]
 
     def _recoding(self, coding: str) -> tuple[list[Parameter], np.ndarray, list[str]]:

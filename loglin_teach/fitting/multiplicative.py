@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.linalg import helmert, pinvh
+from scipy.linalg import helmert
 
 from .. import limits
 from ..errors import FitError, ModelError, check_choice
 from ..models.cell_terms import CellTerm
 from ..models.design import Dense, Parameter
 from ..tables.labelled import Levels
-from .linear_algebra import span
+from .linear_algebra import inverse, span
 from .newton import first_guess, maximise, poisson, poisson_loss
 
 if TYPE_CHECKING:
@@ -45,19 +45,20 @@ class Product:
         scale = _layer_scores if self.term.kind == "unidiff" else _rc_scaling(table, names, weights)
         labels = [Parameter((v,), (level,)) for v in names[2:] or names for level in table.levels[v]]
         labels = [Parameter(("φ",), ())] * (self.term.kind == "rc1") + labels
-        theta, free = np.concatenate([self.a, self.b]), len(self.a) + len(self.b)
+        theta = np.concatenate([self.a, self.b])
         with np.errstate(all="ignore"):
             slopes = np.atleast_2d(approx_fprime(theta, lambda t: scale(t[: len(self.a)], t[len(self.a) :])))
-        information = Dense(self.jacobian).gram(self.expected)
-        # Scaling a up and b down changes nothing. Any further freedom leaves the scores undetermined.
-        if self.rank < len(information) - 1 or not np.isfinite(slopes).all():
+        design = Dense(self.jacobian)
+        columns, null = span(design.gram(self.expected > 0))
+        slopes = np.pad(slopes, ((0, 0), (design.width - len(theta), 0)))
+        # A score is determined if it ignores every change of parameters that leaves the fit alone.
+        if not (abs(slopes @ null) <= 1e-4 * (1 + abs(slopes).max())).all():
             raise FitError(
                 "The data do not determine these scores: a level is empty, or the term adds nothing to the "
                 "model. Remove empty levels with table.slice(), or drop a term."
             )
-        lengths = np.outer(*[np.sqrt(information.diagonal())] * 2)
-        covariance = (pinvh(information / lengths, rtol=1e-12) / lengths)[-free:, -free:]
-        return labels, scale(self.a, self.b), np.sqrt(Dense(slopes).variances(covariance).clip(0))
+        variances = Dense(slopes[:, columns]).variances(inverse(design.select(columns).gram(self.expected)))
+        return labels, scale(self.a, self.b), np.sqrt(variances.clip(0))
 
 
 def _layer_scores(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -95,8 +95,8 @@ def _probabilities(logit: "Logit", frame: pd.DataFrame) -> tuple[np.ndarray, np.
     p = _at(logit, {name: v[complete] for name, v in values.items()}, int(complete.sum()))
     if np.isnan(p).any():
         raise TableError(
-            f"Row {frame.index[complete][np.isnan(p[:, 0])][0]} has a combination of predictors that the model "
-            "has not seen and cannot work out. Remove such rows, or drop the interaction."
+            f"Row {frame.index[complete][np.isnan(p[:, 0])][0]} has a combination of predictors that "
+            "the model has not seen and cannot work out. Remove such rows, or drop the interaction."
         )
     return p, complete
 

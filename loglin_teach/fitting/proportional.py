@@ -53,7 +53,7 @@ def decomposition(margins: Sequence[Axes]) -> list[tuple[Axes, Axes]] | None:
 
 
 def closed_form(counts: np.ndarray, steps: Sequence[tuple[Axes, Axes]]) -> tuple[np.ndarray, np.ndarray, int]:
-    """A decomposable model's expected counts, facial set and rank: margins multiplied, overlaps divided out."""
+    """A decomposable model's expected counts, facial set and rank: its margins over their overlaps."""
     expected, rank = margin(counts, ()), 1
     for axes, overlap in steps:
         above = margin(counts, axes)

@@ -53,7 +53,7 @@ class CellTerm:
         row, column = self.variables[0], self.variables[-1]
         if KINDS[self.kind].square and (odd := set(levels[row]) ^ set(levels[column])):
             raise ModelError(
-                f"A {self.kind} model needs a square table, where {row!r} and {column!r} have the same labels, "
+                f"A {self.kind} model needs a square table, where {row!r} and {column!r} share their labels, "
                 f"but only one of them has {listing(sorted(odd))}. Rename levels with "
                 f'table.merge({column!r}, {{"new": "old"}}), or keep the shared ones with table.slice().'
             )

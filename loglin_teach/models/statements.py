@@ -98,14 +98,10 @@ def _associations(model: "Model") -> list[str]:
         return [f"{and_list(model.variables)} may be associated in any way, so every count is reproduced"]
     order = len(margins[0])
     if all(len(m) == order for m in margins) and len(margins) == comb(k, order) and not model.cell_terms:
+        how = "be associated, with the same odds ratios" if order == 2 else "interact, in the same way"
         rest = "the other variable" + "s" * (k - order > 1)
-        if order == 2:
-            return [
-                f"any two of {and_list(model.variables)} may be associated, with the same odds ratios at every level of {rest}"
-            ]
-        return [
-            f"any {order} of {and_list(model.variables)} may interact, in the same way at every level of {rest}"
-        ]
+        some = {2: "two", 3: "three", 4: "four"}.get(order, order)
+        return [f"any {some} of {and_list(model.variables)} may {how} at every level of {rest}"]
     clauses = []
     edges = {frozenset(edge) for edge in model.edges()}
     patterned = [{*t.variables, *t.by} for t in model.cell_terms]

@@ -78,14 +78,35 @@ def mosaic(
     ax.add_collection(LineCollection(layout.leaders, colors="0.5", linewidths=0.6))
     for label in layout.labels:
         align = {"start": "left", "middle": "center", "end": "right"}[label.anchor]
-        ax.text(label.x, label.y, label.text, ha=align, va="center", rotation=label.angle, rotation_mode="anchor",
-                fontsize=8.25, fontweight="bold" if label.heading else "normal", parse_math=False, in_layout=False)  # fmt: skip
+        ax.text(
+            label.x,
+            label.y,
+            label.text,
+            ha=align,
+            va="center",
+            rotation=label.angle,
+            rotation_mode="anchor",
+            fontsize=8.25,
+            fontweight="bold" if label.heading else "normal",
+            parse_math=False,
+            in_layout=False,
+        )
     if key:
         patches = [
             Patch(label=f"{palette.RANGES[b]} {palette.MARKS[b]}", **_tile_style(b)) for b in palette.SHADES
         ]
-        ax.legend(handles=patches, title=f"{residuals.capitalize()}\nresidual", loc="center right", frameon=False,
-                  fontsize=7.5, title_fontsize=8.25, alignment="left", borderaxespad=0, borderpad=0, handlelength=1.3)  # fmt: skip
+        ax.legend(
+            handles=patches,
+            title=f"{residuals.capitalize()}\nresidual",
+            loc="center right",
+            frameon=False,
+            fontsize=7.5,
+            title_fontsize=8.25,
+            alignment="left",
+            borderaxespad=0,
+            borderpad=0,
+            handlelength=1.3,
+        )
     return ax
 
 
@@ -104,8 +125,8 @@ def _pixels(ax: Axes) -> tuple[int, int]:
     assert figure
     if engine := figure.get_layout_engine():
         engine.execute(figure)
-    width, height = ax.get_window_extent().size / figure.dpi * DPI
-    return int(width), int(height)
+    box = ax.get_window_extent()
+    return int(box.width / figure.dpi * DPI), int(box.height / figure.dpi * DPI)
 
 
 def observed_expected(data: Table | Fit, *, ax: Axes | None = None) -> Axes:
@@ -145,8 +166,17 @@ def observed_expected(data: Table | Fit, *, ax: Axes | None = None) -> Axes:
         if side[cell]:
             index = np.unravel_index(cell, fitted.table.shape)
             name = ", ".join(levels[i] for levels, i in zip(fitted.table.levels.values(), index, strict=True))
-            ax.annotate(literal(name, 40), (expected[cell], observed[cell]), (0, 9 * sign), textcoords="offset points",
-                        ha="center" if expected[cell] > top / 12 else "left", va="center", fontsize=8)  # fmt: skip
+            # Above and to the left of the diagonal, or below and to the right, where no points are.
+            inward = sign > 0 and expected[cell] < top / 12
+            ax.annotate(
+                literal(name, 40),
+                (expected[cell], observed[cell]),
+                (-3 * sign, 9 * sign),
+                textcoords="offset points",
+                ha="right" if sign > 0 and not inward else "left",
+                va="center",
+                fontsize=8,
+            )
     roots = (lambda v: np.sqrt(np.maximum(v, 0)), np.square)
     marks = sorted({float(f"{top * share**2:.1g}") for share in (0, 0.2, 0.4, 0.62, 0.9)})
     ax.set_xscale("function", functions=roots)
@@ -158,8 +188,14 @@ def observed_expected(data: Table | Fit, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def stacked_bars(ax: Axes | None, shares: np.ndarray, bars: dict[str, tuple[str, ...]], outcome: str,
-                 outcomes: Iterable[str], heading: str) -> Axes:  # fmt: skip
+def stacked_bars(
+    ax: Axes | None,
+    shares: np.ndarray,
+    bars: dict[str, tuple[str, ...]],
+    outcome: str,
+    outcomes: Iterable[str],
+    heading: str,
+) -> Axes:
     """One bar for each combination of ``bars``, divided among the outcomes."""
     limits.check("bars", len(shares), MOST_BARS, "Use fewer variables, or merge levels.")
     inner = len(list(bars.values())[-1]) if len(bars) > 1 else len(shares)

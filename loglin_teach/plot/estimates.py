@@ -69,7 +69,7 @@ def odds_ratios(
         )
         if 0 < ratio < np.inf:
             ax.plot([entry.get("lower", ratio), entry.get("upper", ratio)], [y, y], color=style["color"])
-            ax.plot(ratio, y, **style)
+            ax.plot(ratio, y, style["marker"], color=style["color"])
         ax.text(
             1.02,
             y,
@@ -155,7 +155,7 @@ def probabilities(logit: Logit, by: str | Iterable[str] | None = None, *, ax: Ax
     shares = np.array([averaged(logit, dict(zip(by, at, strict=True))) for at in product(*settings.values())])
     heading = f"Fitted probabilities of {logit.response}"
     if not numeric:
-        return stacked_bars(ax, shares, settings, logit.response, logit.outcomes, heading)  # type: ignore[arg-type]
+        return stacked_bars(ax, shares, settings, logit.response, logit.outcomes, heading)
     ax = axes(ax, title=heading, xlabel=by[0], ylabel="probability")
     for k, outcome in enumerate(logit.outcomes):
         ax.plot(

@@ -46,7 +46,8 @@ class Sheet(Figure):
         return image.getvalue(), {"width": round(self.get_figwidth() * DPI)}
 
     def __repr__(self) -> str:
-        return f"<Figure: {'; '.join(filter(None, (ax.get_title('left') or ax.get_title() for ax in self.axes)))}>"
+        titles = (ax.get_title("left") or ax.get_title() for ax in self.axes)
+        return f"<Figure: {'; '.join(filter(None, titles))}>"
 
 
 class Plot(Axes):

@@ -35,8 +35,8 @@ def _require_comparable(fits: list[Any]) -> None:
     first = fits[0]
     if not all(first.same_data(fit) if isinstance(fit, Logit) else first.table == fit.table for fit in fits):
         raise ModelError(
-            "These models were fitted to different data, so neither a test nor BIC can compare them. Fit them "
-            "all to one table, with the same variables, levels, structural zeros and exposure."
+            "These models were fitted to different data, so neither a test nor BIC can compare them. "
+            "Fit them all to one table, with the same variables, levels, structural zeros and exposure."
         )
     if any(isinstance(fit, Logit) and fit.ridge for fit in fits):
         raise ModelError(
@@ -62,8 +62,8 @@ def lrt(smaller: AnyFit, larger: AnyFit) -> LikelihoodRatio:
             irregular = isinstance(a, Fit) and isinstance(b, Fit) and loses_scores(a.table, a.model, b.model)
             return LikelihoodRatio(a, b, irregular)
     raise ModelError(
-        f"{name_of(smaller)} and {name_of(larger)} are not nested: neither is a special case of the other, so "
-        "there is no likelihood-ratio test. Compare them by BIC, with ll.compare([...])."
+        f"{name_of(smaller)} and {name_of(larger)} are not nested: neither is a special case of the other, "
+        "so there is no likelihood-ratio test. Compare them by BIC, with ll.compare([...])."
     )
 
 

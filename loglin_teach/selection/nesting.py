@@ -28,7 +28,7 @@ def is_nested(table: Table, smaller: Model, larger: Model) -> bool:
     """
     varying = {name for name, levels in table.levels.items() if len(levels) > 1}
     terms = [tuple(varying.intersection(margin)) for margin in smaller.margins]
-    if all(term in larger for term in (*filter(None, terms), *smaller.cell_terms)):
+    if all(t in larger for t in terms if t) and all(t in larger for t in smaller.cell_terms):
         return True
     possible = table.possible.ravel()
     if not smaller.cell_terms and not larger.cell_terms and possible.all():
@@ -69,7 +69,7 @@ def logit_is_nested(smaller: Logit, larger: Logit) -> bool:
         patterns = len(larger.solution.likelihood.x)
         free = len(larger.solution.identified.columns) == patterns * len(outer.t)
         return free and len(np.unique(np.c_[smaller.pattern, larger.pattern], axis=0)) == patterns
-    eta = inner.eta(np.random.default_rng(0).normal(size=inner.t.shape[2]))
+    eta = inner.eta(np.random.default_rng(0).normal(size=int(inner.t.shape[2])))
     if smaller.outcomes != larger.outcomes:
         full = np.pad(eta, ((0, 0), (1, 0)))[:, [smaller.outcomes.index(o) for o in larger.outcomes]]
         eta = full[:, 1:] - full[:, :1]

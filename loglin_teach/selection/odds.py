@@ -1,7 +1,7 @@
 """Odds ratios, with Wald intervals."""
 
 from collections.abc import Iterable, Sequence
-from itertools import product
+from itertools import pairwise, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -51,7 +51,7 @@ def local_odds_ratios(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _steps(levels: Sequence[str]) -> list[str]:
-    return [f"{a}/{b}" for a, b in zip(levels, levels[1:], strict=False)] if len(levels) > 2 else [""]
+    return [f"{a}/{b}" for a, b in pairwise(levels)] if len(levels) > 2 else [""]
 
 
 def odds_ratios(

@@ -62,7 +62,7 @@ def simulate(fit: Fit, larger: Fit | None = None, *, draws: int = 999, seed: int
     random, g2 = np.random.default_rng(seed), np.empty(draws)
     inside, counts = expected > 0, np.zeros(expected.size)
     for i in range(draws):
-        counts[inside] = random.multinomial(fit.n, expected[inside] / expected.sum())
+        counts[inside] = random.multinomial(int(fit.n), expected[inside] / expected.sum())
         table = fit.table.with_counts(counts)
         g2[i] = Fit(table, fit.model).g2 - (0 if larger is None else Fit(table, larger.model).g2)
     return Simulation(test.g2, test.df, test.p_value, g2, seed)

@@ -73,7 +73,7 @@ class TwoWay(Shown):
 
     @cached_property
     def fisher_p(self) -> float:
-        """Fisher's exact p-value: the chance of a table with these margins that is no more probable than this."""
+        """Fisher's exact p-value: the chance of a table with these margins and no more probable."""
         table, counts = self.fit.table, self._occupied
         if table.weighted or not table.possible.all():
             raise TableError("Fisher's test needs whole counts and no structural zeros. Use the G² test.")

@@ -58,7 +58,7 @@ def amounts(values: Any, what: str) -> np.ndarray:
         raise TableError(f"A {what} is missing or infinite. Write 0 where there were no cases.")
     if (array < 0).any():
         raise TableError(
-            f"A {what} is negative ({array.min():g}). If that is a code for missing data, remove or correct it."
+            f"A {what} is negative ({array.min():g}). If that stands for missing data, remove or correct it."
         )
     return array
 

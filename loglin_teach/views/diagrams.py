@@ -84,16 +84,16 @@ def graph(
     edges, scale = list(edges), max(1.0, len(variables) / 7)
     width, height = int(width * scale), int(height * scale)
     unit = dict(zip(variables, on_circle(len(variables)), strict=True))
-    at = {
-        v: (width / 2 + x * (width / 2 - 48), height / 2 + y * (height / 2 - 26))
-        for v, (x, y) in unit.items()
-    }
-    shapes = [svg.line([at[a], at[b]], palette.BLUE, stroke_width=2.5) for a, b in edges]
+    reach = min(width / 2 - 42, (height / 2 - 24) * 1.25), height / 2 - 24
+    at = {v: (width / 2 + x * reach[0], height / 2 + y * reach[1]) for v, (x, y) in unit.items()}
+    shapes = [svg.line([at[a], at[b]], palette.BLUE, stroke_width=2.2) for a, b in edges]
     for name, (x, y) in at.items():
-        shapes += [
-            svg.circle(x, y, 5.5),
-            svg.text(x, y + (15 if unit[name][1] > 0.01 else -15), shortened(name, 15)),
-        ]
+        across, down = unit[name]
+        # At the sides, a label leans outwards to stay off the lines that leave its node.
+        text = shortened(name, 13)
+        lean = max(0.0, min(3.2 * len(text) - 2, width / 2 - abs(x - width / 2) - 3.2 * len(text)))
+        x_text = x + (lean * np.sign(across) if len(variables) > 4 and abs(across) > 0.4 else 0)
+        shapes += [svg.circle(x, y, 5), svg.text(x_text, y + (14 if down > 0.01 else -14), text)]
     words = (
         "a graph joining " + "; ".join(f"{a} and {b}" for a, b in edges[:15])
         if edges
@@ -109,7 +109,7 @@ def deviance_path(
     top = max(1.0, *(max(step) for step in steps)) ** 0.5
     # A square-root scale keeps small late changes visible beside the large early ones.
     marks = dict.fromkeys(float(f"{(top * share) ** 2:.1g}") for share in (0, 0.25, 0.55, 0.95))
-    y_ticks = {mark**0.5: f"{mark:g}" for mark in marks if mark**0.5 <= top * 1.12}
+    y_ticks = {mark**0.5: f"{mark:.5g}".replace("e+", "e") for mark in marks if mark**0.5 <= top * 1.12}
     x_ticks = {float(i): str(first + i) for i in range(0, len(steps), 1 + len(steps) // 8)}
     chart = Chart(
         (-0.3, max(len(steps) - 0.7, 4)),
@@ -129,5 +129,5 @@ def deviance_path(
     for i, (g2, _) in enumerate(steps):
         chart.dot(i, g2**0.5, 4.5 if i == len(steps) - 1 else 2.5, fill=palette.BLUE)
     return chart.picture(
-        "G² by click: " + ", ".join(number(g2, 1) for g2, _ in steps), "G² (solid) and df (dashed)"
+        "G² by click: " + ", ".join(number(g2, 1) for g2, _ in steps), "G² (line), df (dashes)"
     )

@@ -4,14 +4,14 @@ from typing import Literal, NamedTuple
 
 
 class Text(NamedTuple):
-    """A paragraph. A ``note`` is quiet, a ``caution`` stands out, and ``right`` and ``wrong`` are verdicts."""
+    """A paragraph. A ``note`` is quiet, a ``caution`` stands out; ``right`` and ``wrong`` are verdicts."""
 
     text: str
     kind: Literal["plain", "title", "note", "caution", "code", "right", "wrong"] = "plain"
 
 
 class Cell(NamedTuple):
-    """An entry of a grid. ``band`` is a residual's shade, from -2 to 2; ``rule`` draws a line above its row."""
+    """A grid's entry. ``band`` is a residual's shade, from -2 to 2; ``rule`` puts a line over its row."""
 
     text: str
     band: int = 0

@@ -11,7 +11,8 @@ from .palette import MARKS
 LATEX = str.maketrans({
     **{c: "\\" + c for c in "&%$#_{}"}, **{c: "{" + c + "}" for c in "[]*"},
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
-    ">": r"\textgreater{}", "|": r"\textbar{}", "²": "$^2$", "−": "$-$", "–": "--", "\n": " ", "▲": r"$\uparrow$",
+    ">": r"\textgreater{}", "|": r"\textbar{}", "²": "$^2$", "−": "$-$", "–": "--", "\n": " ",
+    "▲": r"$\uparrow$",
     "▼": r"$\downarrow$", "×": r"$\times$", "→": r"$\to$", "↔": r"$\leftrightarrow$", "∞": r"$\infty$",
     "≤": r"$\le$", "≥": r"$\ge$", "≈": r"$\approx$", "Δ": r"$\Delta$", "Σ": r"$\Sigma$", "α": r"$\alpha$",
     "β": r"$\beta$", "γ": r"$\gamma$", "δ": r"$\delta$", "λ": r"$\lambda$", "μ": r"$\mu$", "ν": r"$\nu$",

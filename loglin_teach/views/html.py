@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from html import escape as escape_html
 
 from .document import Block, Cell, Equation, Grid, Picture, Row, Stats, Text
+from .numbers import wrapped
 from .palette import BLUE, GOLD, MARKS, SHADES
 
 LINE = "1px solid rgba(128,128,128,.55)"
@@ -48,8 +49,9 @@ def _block(block: Block, live: bool) -> str:
             return f'<div class="ll-{kind}" style="margin:5px 0;{PARAGRAPHS[kind]}">{escape(text)}</div>'
         case Stats(figures):
             items = "".join(
-                f'<div style="display:inline-block;margin:0 22px 2px 0"><div style="opacity:.75;font-size:88%">'
-                f'{escape(name)}</div><b style="font-size:118%">{escape(value)}</b></div>'
+                f'<div style="display:inline-block;margin:0 22px 2px 0">'
+                f'<div style="opacity:.75;font-size:88%">{escape(name)}</div>'
+                f'<b style="font-size:118%">{escape(value)}</b></div>'
                 for name, value in figures.items()
             )
             return f'<div class="ll-stats" style="margin:6px 0">{items}</div>'
@@ -61,7 +63,7 @@ def _block(block: Block, live: bool) -> str:
                 f'<div style="margin:5px 0;font-family:serif;font-size:115%">{escape(left)} = {right}</div>'
             )
         case Row(parts):
-            style = "display:inline-block;vertical-align:top;max-width:100%;margin:0 18px 4px 0"
+            style = "display:inline-block;vertical-align:top;max-width:100%;margin:0 16px 4px 0"
             return (
                 "<div>" + "".join(f'<div style="{style}">{_block(p, live)}</div>' for p in parts) + "</div>"
             )
@@ -96,7 +98,9 @@ def _grid(grid: Grid) -> str:
     def label(cell: Cell, left: bool) -> str:
         span = f' colspan="{cell.span}"' * (cell.span > 1)
         align = "left" if left else "center" if cell.span > 1 else "right"
-        return f'<th{span} style="text-align:{align}">{escape(cell.text)}</th>'
+        # A long heading over short numbers takes two lines, which lets two tables stand side by side.
+        text = "<br>".join(map(escape, [cell.text] if left or cell.span > 1 else wrapped(cell.text, 9)))
+        return f'<th{span} style="text-align:{align};vertical-align:bottom">{text}</th>'
 
     def value(cell: Cell) -> str:
         prose = ' style="text-align:left"' * (len(cell.text) > 24 and not cell.band)
@@ -114,4 +118,5 @@ def _grid(grid: Grid) -> str:
         for row in grid.body
     )
     table = f'<table style="border-collapse:collapse;margin:0 0 4px;border-top:{LINE};border-bottom:{LINE}">'
-    return f'<div style="overflow-x:auto">{table}<thead style="border-bottom:{LINE}">{head}</thead><tbody>{body}</tbody></table></div>'
+    table += f'<thead style="border-bottom:{LINE}">{head}</thead><tbody>{body}</tbody></table>'
+    return f'<div style="overflow-x:auto">{table}</div>'

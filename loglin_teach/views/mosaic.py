@@ -12,7 +12,7 @@ import numpy as np
 from .. import limits
 from ..tables.labelled import Levels
 from .formats import width as text_width
-from .numbers import shortened
+from .numbers import shortened, wrapped
 
 MOST_TILES = 10_000
 LETTER, LINE = 6.3, 13  # the room that 11-pixel text takes
@@ -48,20 +48,31 @@ def mosaic(levels: Levels, sizes: np.ndarray, width: int, height: int) -> Mosaic
     """Lay out the tiles and labels of a table within a picture of this size."""
     limits.check("tiles", sizes.size, MOST_TILES, "Draw a margin or a slice of the table.")
     names, shape = list(levels), sizes.shape
-    # Two rings of labels a side is all that can be read.
-    most = int(min(18, max(6, width / LETTER / (3 + len(shape)))))
-    texts = [[shortened(level, most) for level in levels[name]] for name in names[:8]]
-    longest = [LETTER * max(map(text_width, labels)) for labels in texts]
-
-    def thickness(side: int, upright: list[bool]) -> float:
-        return 4 + sum(LINE + 7 + (longest[d] if upright[d] else LINE) for d in range(side, len(texts), 4))
-
+    most = int(min(18, max(7, width / LETTER / (1.5 + len(shape)))))
+    texts = [[[shortened(level, most)] for level in levels[name]] for name in names[:8]]  # two rings a side
     upright = [d % 2 == 0 for d in range(len(texts))]
-    across = width - thickness(LEFT, upright) - thickness(RIGHT, upright)
+
+    def length_of(lines: list[str]) -> float:
+        return max(
+            LETTER * text_width(line) + 2 * sum(c.isupper() or c in "mw" for c in line) for line in lines
+        )
+
+    def depth_of(d: int) -> float:
+        return 9 + max(length_of(lines) if upright[d] else LINE * len(lines) for lines in texts[d])
+
+    def thickness(side: int) -> float:
+        return 4 + sum(LINE + depth_of(d) for d in range(side, len(texts), 4))
+
+    across = width - thickness(LEFT) - thickness(RIGHT)
     for d in range(1, len(texts), 2):
-        needed = sum(LETTER * text_width(t) + 6 for t in texts[d]) * prod(shape[1:d:2])
-        upright[d] = needed > across
-    left, top, right, bottom = (thickness(side, upright) for side in range(4))
+        folded = [[shortened(line, most) for line in wrapped(level, 6)] for level in levels[names[d]]]
+        fitting = [
+            t
+            for t in (texts[d], folded)
+            if sum(length_of(lines) + 5 for lines in t) * prod(shape[1:d:2]) <= across
+        ]
+        texts[d], upright[d] = (fitting[0], False) if fitting else (texts[d], True)
+    left, top, bottom = map(thickness, (LEFT, TOP, BOTTOM))
     frame = np.array([left, top, max(across, 40), max(height - top - bottom, 40)])
 
     boxes, labels, leaders = frame, [], []
@@ -79,7 +90,7 @@ def mosaic(levels: Levels, sizes: np.ndarray, width: int, height: int) -> Mosaic
         ].reshape(-1, 4)
         words = texts[d] * (len(touching) // shape[d])
         centres = touching[:, along] + touching[:, along + 2] / 2
-        room = np.array([LINE - 1 if upright[d] else LETTER * text_width(t) + 6 for t in words], dtype=float)
+        room = np.array([LINE - 1 if upright[d] else length_of(lines) + 5 for lines in words], dtype=float)
         start, length = frame[along], frame[along + 2]
         shown = _that_fit(room, length, shape[d])
         placed = spread(centres[shown], room[shown], start, start + length)
@@ -92,11 +103,12 @@ def mosaic(levels: Levels, sizes: np.ndarray, width: int, height: int) -> Mosaic
 
         anchor = ("end" if side in (LEFT, BOTTOM) else "start") if upright[d] else "middle"
         for i, position in zip(shown, placed, strict=True):
-            spot = point(position, 7 if upright[d] else 6 + LINE / 2)
-            labels.append(Label(*spot, words[i], anchor, 90 * (upright[d] and side % 2)))
+            for k, line in enumerate(words[i][::outward]):
+                spot = point(position, 7 if upright[d] else 6 + LINE * (k + 0.5))
+                labels.append(Label(*spot, line, anchor, 90 * (upright[d] and side % 2)))
             if abs(position - centres[i]) > max(touching[i, along + 2] / 2 - 2, 2):
                 leaders.append([point(centres[i], 1), point(position, 6)])
-        depth = 7 + (longest[d] if upright[d] else LINE)
+        depth = depth_of(d)
         title = shortened(names[d], max(int(length / LETTER), 6))
         labels.append(
             Label(*point(start + length / 2, depth + LINE / 2 + 1), title, angle=90 * along, heading=True)

@@ -1,4 +1,4 @@
-"""How numbers are written."""
+"""How numbers and labels are written."""
 
 from math import isinf, isnan
 
@@ -51,6 +51,15 @@ def p_clause(p: float) -> str:
 def percent(share: float, decimals: int = 1) -> str:
     """A share as a percentage."""
     return NONE if isnan(share) else number(100 * share, decimals) + "%"
+
+
+def wrapped(text: str, most: int) -> list[str]:
+    """Break text that is longer than ``most`` at the space nearest its middle."""
+    spaces = [i for i, letter in enumerate(text) if letter == " "] if len(text) > most else []
+    if not spaces:
+        return [text]
+    cut = min(spaces, key=lambda i: abs(i - len(text) / 2))
+    return [text[:cut], text[cut + 1 :]]
 
 
 def shortened(text: str, most: int) -> str:

@@ -45,7 +45,8 @@ def cautions(fit: "Fit") -> list[Text]:
         zeros = np.argwhere(fit.table.possible & ~fit.facial_set)
         notes.append(
             f"No finite estimate exists: zeros force {plural(len(zeros), 'expected count')} to 0 "
-            f"({'first at ' * (len(zeros) > 1)}{fit.table.cell_name(zeros[0])}). The df counts only the other cells."
+            f"({'first at ' * (len(zeros) > 1)}{fit.table.cell_name(zeros[0])}). "
+            "The df counts only the other cells."
         )
     return [Text(note, "caution") for note in notes] + approximation(fit)
 

@@ -36,7 +36,8 @@ def story(before: Model, after: Model, term: AnyTerm) -> str:
     """Say what a click did, and why other terms moved with it."""
     adding = term in after
     smaller, larger = (before, after) if adding else (after, before)
-    others = [label(t) for t in (*larger.terms, *larger.cell_terms) if t not in smaller and t != term]
+    held: list[AnyTerm] = [*larger.terms, *larger.cell_terms]
+    others = [label(t) for t in held if t not in smaller and t != term]
     if not others:
         return f"{'Added' if adding else 'Removed'} {label(term)}."
     names = and_list(others if len(others) <= 5 else [*others[:4], f"{len(others) - 4} more"])

@@ -36,7 +36,12 @@ class Explorer(Panel):
         tools = row(
             self.undo_button, self.reset_button, self.margins_button, *self.menus.values(), heading=" "
         )
-        self.show(w.VBox(groups).add_class("ll-scroll"), tools)
+        if len(table.variables) > 4:  # dozens of buttons would push the tables off the screen
+            higher = w.VBox(groups[2 : len(table.variables)])
+            groups[2 : len(table.variables)] = [
+                w.Accordion([higher], titles=["Terms of three or more variables"])
+            ]
+        self.show(*groups, tools)
 
     @property
     def fit(self) -> Fit:

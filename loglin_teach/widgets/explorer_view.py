@@ -11,7 +11,7 @@ from ..fitting.statistics import LikelihoodRatio
 from ..models.model import term_name
 from ..tables.table import Table
 from ..views import diagrams, numbers, palette, sentences
-from ..views.crosstab import crosstab, expected_writer, split
+from ..views.crosstab import crosstab, expected_writer
 from ..views.describe.fits import title
 from ..views.document import Block, Cell, Grid, Row, Text
 from ..views.mosaic import mosaic
@@ -41,10 +41,11 @@ class Window:
 
     def __init__(self, table: Table, selector: Mapping[str, str | tuple[str, ...]]) -> None:
         self.selector, self.part = selector, table.slice(selector)
-        tall = split(self.part.shape) > 1 and self.part.counts.size > 32
-        self.painter = diagrams.MosaicPainter(
-            mosaic(self.part.levels, self.part.counts, 370, 290 if tall else 230)
-        )
+        # Splitting by the variable with most levels first leaves room for every label.
+        self.order = np.argsort([-size for size in self.part.shape], kind="stable")
+        ordered = self.part.margin(*(self.part.variables[axis] for axis in self.order))
+        height = int(np.clip(70 + 13 * np.prod(ordered.shape[::2]), 205, 290))
+        self.painter = diagrams.MosaicPainter(mosaic(ordered.levels, ordered.counts, 390, height))
 
     def tables(self, fit: Fit) -> tuple[list[Block], np.ndarray]:
         """The observed and expected tables, and the shading that they share with the mosaic."""
@@ -55,7 +56,7 @@ class Window:
             crosstab(part.levels, x, write, bands=bands, possible=part.possible, caption=name)
             for name, x, write in both
         ]
-        return [*grids], bands
+        return [*grids], bands.transpose(self.order)
 
 
 def margins(fit: Fit) -> list[Block]:
@@ -95,7 +96,7 @@ def last_click(steps: Sequence[Step]) -> Text:
 def path(steps: Sequence[Step]) -> Block:
     """The deviance along the latest clicks."""
     recent = [(step.fit.g2, step.fit.df) for step in steps[-SHOWN_CLICKS:]]
-    return diagrams.deviance_path(recent, len(steps) - len(recent), width=215)
+    return diagrams.deviance_path(recent, len(steps) - len(recent), width=180)
 
 
 def summary(fit: Fit) -> list[Block]:
@@ -114,7 +115,7 @@ def explorer_blocks(
     tables, bands = window.tables(fit)
     pictures = [
         window.painter.picture(bands, "Mosaic: area is the observed count"),
-        diagrams.graph(fit.model.variables, fit.model.edges(), "Graph", width=185, height=170),
+        diagrams.graph(fit.model.variables, fit.model.edges(), "Graph", width=180, height=160),
         path(steps),
     ]
     part = " Only the chosen slice is shown; the statistics are for the whole table." * bool(window.selector)

@@ -97,7 +97,7 @@ class Panel(w.VBox):
         step: float,
         action: Callable[[float], Any] | None = None,
     ) -> w.FloatSlider:
-        """A slider that follows the hand. The browser holds each move until the last is drawn, so none queue."""
+        """A slider that follows the hand. The browser merges moves while the kernel is busy."""
         decimals = len(f"{step:g}".partition(".")[2])
         slider = w.FloatSlider(
             value,
@@ -136,5 +136,5 @@ class Panel(w.VBox):
 
 def row(*controls: w.Widget, heading: str = "") -> w.HBox:
     """Controls side by side, wrapping where there is no room."""
-    label = [w.Label(heading).add_class("ll-heading")] if heading else []
-    return w.HBox([*label, *controls]).add_class("ll-row")
+    box = w.HBox(controls).add_class("ll-row")
+    return w.HBox([w.Label(heading).add_class("ll-heading"), box]).add_class("ll-headed") if heading else box

@@ -1,1 +1,1 @@
-"""The chapters' checks. Each module maps exercise numbers to functions, so a check fits only its own models."""
+"""The chapters' checks. Each is built on demand, so a check fits only its own models."""

@@ -67,7 +67,7 @@ def logit(logit: "Logit", whole: bool) -> list[Block]:
     if logit.ridge:
         blocks.append(
             Text(
-                f"A ridge of {logit.ridge:g} shrinks the estimates, so they have no standard errors or tests.",
+                f"A ridge of {logit.ridge:g} shrinks the estimates, so they have no standard errors.",
                 "note",
             )
         )

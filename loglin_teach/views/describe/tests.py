@@ -37,7 +37,8 @@ def likelihood_ratio(test: LikelihoodRatio, whole: bool) -> list[Block]:
 def simulation(result: "Simulation", whole: bool) -> list[Block]:
     """The simulated p-value beside the chi-square one."""
     figures = {"G²": number(result.g2), "df": str(result.df), "chi-square p": p_value(result.chi_square_p)}
-    note = f"From {count(len(result.draws))} tables with seed {result.seed}; simulation error {number(result.se, 3)}."
+    note = f"From {count(len(result.draws))} tables with seed {result.seed}; "
+    note += f"simulation error {number(result.se, 3)}."
     return [Stats(figures | {"simulated p": p_value(result.p_value)}), Text(note, "note")]
 
 
@@ -46,7 +47,7 @@ def _interval(estimate: float, ends: tuple[float, float], level: float) -> str:
         return "undefined, because a row or column is empty"
     if isnan(ends[0]):
         return f"{significant(estimate)}, with no interval because of empty cells"
-    return f"{significant(estimate)} ({100 * level:g}% interval {significant(ends[0])} to {significant(ends[1])})"
+    return f"{significant(estimate)} ({100 * level:g}% interval {' to '.join(map(significant, ends))})"
 
 
 def two_way(result: "TwoWay", whole: bool) -> list[Block]:
@@ -87,7 +88,7 @@ def stratified(result: "Stratified", whole: bool) -> list[Block]:
         for t in tests
     ]
     notes = {
-        f"Left out for having an empty row or column: {result.uninformative} of the strata.": result.uninformative,
+        f"Strata left out for an empty row or column: {result.uninformative}.": result.uninformative,
         "Some strata are too small for the chi-square approximation to the tests of equality.": result.sparse
         and tests[1:],
         WEIGHTED: result.table.weighted,
