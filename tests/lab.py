@@ -72,7 +72,7 @@ def command(page, name, **arguments):
 def set_theme(page, theme):
     """Switch to "Light" or "Dark"."""
     command(page, "apputils:change-theme", theme=f"JupyterLab {theme}")
-    page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]')
+    page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]', state="attached")
     page.wait_for_selector("#jupyterlab-splash", state="detached")
 
 
