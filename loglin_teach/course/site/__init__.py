@@ -1,0 +1,1 @@
+"""The course as a static site that needs neither Python nor a network."""

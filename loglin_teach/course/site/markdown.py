@@ -1,0 +1,43 @@
+"""Markdown as nbconvert reads it, with the mathematics turned into MathML, which browsers draw unaided."""
+
+from typing import Any
+
+from math_core import LatexError, LatexToMathML
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+
+from ...errors import LoglinError
+
+CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+
+
+def mathml(latex: str, displayed: bool = False) -> str:
+    r"""A formula as MathML.
+
+    >>> mathml(r"\mu^2")
+    '<math><msup><mi>μ</mi><mn>2</mn></msup></math>'
+    """
+    try:
+        formula = CONVERTER.convert_with_local_state(latex, displaystyle=displayed)
+    except LatexError as error:
+        raise LoglinError(
+            f"The formula ${latex.strip()}$ cannot be drawn ({error}). "
+            r"Correct it, or write \$ for a plain dollar sign."
+        ) from None
+    return f'<span class="formula">{formula}</span>' if displayed else formula
+
+
+class _Renderer(IPythonRenderer):
+    def inline_math(self, body: str) -> str:
+        return mathml(body)
+
+    def block_math(self, body: str) -> str:
+        return mathml(body, displayed=True)
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+
+def to_html(source: str, **images: Any) -> str:
+    """Markdown as HTML. ``path`` and ``attachments`` say where its images are, and they are embedded."""
+    renderer = _Renderer(escape=False, embed_images=True, exclude_anchor_links=True, **images)
+    return MarkdownWithMath(renderer=renderer).render(source)
