@@ -1,16 +1,19 @@
 """How a data frame's columns become levels and counts. Tables and logits share these rules."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..errors import TableError, listing, unknown
+from .binning import Rule, rule
 from .checks import amounts
-from .labelled import label
+from .labelled import label, several
 
 COUNT_NAMES = {"count", "counts", "freq", "frequency", "n"}
+MOST_CODES = 100  # more different numbers than this are a measurement
 
 
 class Coded(NamedTuple):
@@ -19,6 +22,15 @@ class Coded(NamedTuple):
     codes: np.ndarray
     levels: tuple[str, ...]
     ordered: bool
+
+
+class Plan(NamedTuple):
+    """The part that each column plays in a table."""
+
+    variables: list[str]
+    counts: str | None
+    exposure: str | None
+    bins: dict[str, Rule | None]
 
 
 def named_columns(frame: Any) -> dict[str, pd.Series]:
@@ -48,7 +60,7 @@ def is_numeric(values: pd.Series) -> bool:
     return pd.api.types.is_numeric_dtype(values) and not pd.api.types.is_bool_dtype(values)
 
 
-def count_column(columns: dict[str, pd.Series], count: object, taken: Iterable[str] = ()) -> str | None:
+def count_column(columns: dict[str, Any], count: object, taken: Iterable[str] = ()) -> str | None:
     """The column of counts: the one named, else the one with a name such as Freq that is not ``taken``."""
     if count is not None:
         column(columns, count)
@@ -57,6 +69,54 @@ def count_column(columns: dict[str, pd.Series], count: object, taken: Iterable[s
     if len(found) > 1:
         raise TableError(f"Any of {listing(found)} could hold the counts. Choose with count={found[0]!r}.")
     return found[0] if found else None
+
+
+def plan(columns: dict[str, Any], variables: Any, count: Any, exposure: Any, bins: Any) -> Plan:
+    """Check the user's choices against the columns' names. By default every other column is a variable."""
+    if not isinstance(bins, Mapping | None):
+        raise TableError('Give the bins as a dictionary, such as {"age": 4} or {"age": [30, 60]}.')
+    rules = {label(name): None if how is None else rule(how) for name, how in (bins or {}).items()}
+    names = [] if variables is None else [label(name) for name in several(variables)]
+    exposure = None if exposure is None else label(exposure)
+    taken = [*names, *rules, *([] if exposure is None else [exposure])]
+    for name in taken:
+        column(columns, name)
+    count = count_column(columns, count, taken)
+    names = names or [name for name in columns if name not in (count, exposure)]
+    parts = [*names, *(name for name in (count, exposure) if name is not None)]
+    if twice := [name for name, times in Counter(parts).items() if times > 1]:
+        raise TableError(f"{listing(twice)} is named twice. Use it once: as a variable, count or exposure.")
+    if not names:
+        raise TableError("There is no column to classify the counts by. Add one with their labels.")
+    if unused := [name for name in rules if name not in names]:
+        raise TableError(f"{listing(unused)} has bins but is not a variable. Add it to variables=[...].")
+    return Plan(names, count, exposure, rules)
+
+
+def is_measurement(values: pd.Series, rows: int) -> bool:
+    """Whether a column has too many different numbers to be category codes."""
+    if isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered:
+        return False
+    distinct = pd.Series(values.unique()).dropna()
+    if len(distinct) <= 8 or distinct.dtype.kind in "mM":
+        return False
+    # A stray "NA" does not turn measurements into labels.
+    numbers = pd.to_numeric(distinct.head(10 * MOST_CODES).astype(object), errors="coerce").dropna()
+    if len(numbers) < 0.9 * min(len(distinct), 10 * MOST_CODES):
+        return False
+    few, most = (30, MOST_CODES) if (numbers % 1 == 0).all() else (8, 30)
+    return len(distinct) > most or len(distinct) > max(few, rows / 2)
+
+
+def measurement_refusal(name: str, distinct: int, count: str | None) -> TableError:
+    """The ways out when a measurement is offered as a variable."""
+    return TableError(
+        f"{name!r} has {distinct:,} different values, so it looks continuous, not categorical. Bin it with "
+        f"bins={{{name!r}: 4}}, leave it out with variables=[...], or keep every value with "
+        f"bins={{{name!r}: None}}."
+        + (count is None)
+        * f" If it holds counts or weights, pass count={name!r}."
+    )
 
 
 def row_counts(values: pd.Series, what: str = "count") -> np.ndarray:

@@ -1,23 +1,110 @@
-"""From a file to rows or a table."""
+"""The two ways in: a table, or rows."""
 
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
+from ...errors import TableError, check_choice, listing
+from ..columns import is_measurement, is_numeric
+from ..labelled import label, several
 from ..table import Table
-from ..tabulate import tabulate
-from .weka import SIGN, arff_rows
+from .steps import Reading, read
+from .request import FORMS, Request
 
 
-def read_rows(source: Any) -> pd.DataFrame:
-    """Read an ARFF or CSV file as a data frame."""
-    text = Path(source).read_text(encoding="utf-8-sig")
-    if SIGN.search(text):
-        return arff_rows(text)
-    return pd.read_csv(source, keep_default_na=False, na_values=[""])
+def read_table(
+    source: Any,
+    variables: Iterable[str] | None = None,
+    count: str | None = None,
+    *,
+    exposure: str | None = None,
+    bins: Mapping[str, Any] | None = None,
+    form: str | None = None,
+    totals: bool | None = None,
+    blanks: int | None = None,
+    missing: Iterable[Any] = (),
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    weights: bool = False,
+) -> Table:
+    """Read a CSV, TSV, xlsx or ARFF file, pasted text, or the result of ``crosstab`` or ``value_counts``.
+
+    The table's ``notes`` say how it was read. ``variables``, ``count``, ``exposure``, ``bins`` and ``weights``
+    are as in ``ll.tabulate``. Where the data could mean two things, the refusal names one of the rest:
+
+    - ``form``: "cases", "frequency" or "crosstab".
+    - ``totals``: whether a level that looks like a total is one.
+    - ``blanks``: 0, if a blank count means no cases.
+    - ``missing``: entries that stand for a missing value, such as ["NA", -9].
+    - ``sheet``, ``encoding``, ``decimal``: the workbook's sheet, the text's encoding, and "." or ",".
+
+    >>> table = ll.read_table('''shape,sold,unsold,Total
+    ... round,120,80,200
+    ... oval,60,140,200''')
+    >>> table.n, table.notes[0]
+    (400, 'Read as a cross-tabulation.')
+    """
+    request = checked(Request(**{name: value for name, value in locals().items() if name != "source"}))
+    return read(source, request).table(request)
 
 
-def read_table(source: Any, variables: Any = None, count: str | None = None) -> Table:
-    """Read an ARFF or CSV file as a table."""
-    return tabulate(read_rows(source), variables, count)
+def read_rows(
+    source: Any,
+    *,
+    missing: Iterable[Any] = (),
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+) -> pd.DataFrame:
+    """Read a file's rows as a data frame in which numbers are numeric, as a logit needs them.
+
+    ARFF's nominal attributes become ordered categoricals. The arguments are those of ``ll.read_table``.
+
+    >>> rows = ll.read_rows(ll.data_path("weather_numeric.arff"))
+    >>> int(rows["humidity"].max()), list(rows["outlook"].cat.categories)
+    (96, ['sunny', 'overcast', 'rainy'])
+    """
+    request = checked(Request(missing=several(missing), sheet=sheet, encoding=encoding, decimal=decimal))
+    return _frame(read(source, request, rows_only=True), request)
+
+
+def checked(request: Request) -> Request:
+    """Refuse arguments that make no sense, and put names into text."""
+    if request.form is not None:
+        check_choice("form", request.form, FORMS)
+    if request.decimal is not None:
+        check_choice("decimal mark", request.decimal, ".,")
+    if request.blanks not in (None, 0) or request.totals not in (None, True, False):
+        raise TableError("blanks= can only be 0, and totals= only True or False.")
+    if request.count is not None and request.form == "crosstab":
+        raise TableError("A cross-tabulation has no one column of counts. Leave out count= or form=.")
+    if not isinstance(request.bins, Mapping | None):
+        raise TableError('Give the bins as a dictionary, such as {"age": 4} or {"age": [30, 60]}.')
+    if request.variables is not None:
+        request.variables = [label(name) for name in several(request.variables)]
+    request.count = None if request.count is None else label(request.count)
+    request.missing = [label(entry) for entry in several(request.missing)]
+    return request
+
+
+def _frame(reading: Reading, request: Request) -> pd.DataFrame:
+    columns = {}
+    for name in reading.columns:
+        values = reading.column(name, request)
+        if is_numeric(values):
+            whole = (values % 1 == 0).all() and values.abs().max() < 1e15
+            values = values.astype("int64") if whole else values
+        elif not values.cat.ordered:
+            words = values[pd.to_numeric(values.astype(object), errors="coerce").isna()].dropna().unique()
+            if len(words) and is_measurement(values, 0):
+                raise TableError(
+                    f"{name!r} holds numbers, but also {listing(words, 3)}. Correct that, or, if it stands for "
+                    f"a missing value, pass missing=[{listing(words, 3)}]."
+                )
+            values = values.astype(object).infer_objects()
+        columns[name] = values
+    frame = pd.DataFrame(columns).reset_index(drop=True)
+    frame.attrs["notes"] = tuple(request.notes)
+    return frame

@@ -1,0 +1,119 @@
+"""Counting by Polars, DuckDB, Dask or Spark, so that only counts come back."""
+
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import pandas as pd
+
+from .. import limits
+from ..errors import TableError
+from .binning import Rule, bin_labels, cut_points
+from .checks import amounts, check_size
+from .columns import Plan, measurement_refusal, plan
+
+MOST_VALUES = 1_000_000  # brought back to find quantiles or clusters
+
+
+def engine_counts(frame: Any, *choices: Any) -> tuple[dict[str, pd.Series], Plan, np.ndarray]:
+    """One row for each combination met, the plan for adding those up, and the rows that each stands for."""
+    data = nw.from_native(frame, pass_through=True)
+    if not isinstance(data, nw.DataFrame | nw.LazyFrame):
+        raise TableError(
+            f"Expected a data frame, not {type(frame).__name__}. "
+            "For a file or the result of value_counts(), use ll.read_table()."
+        )
+    schema = data.collect_schema()
+    chosen = plan(dict(schema), *choices)
+    limits.check("variables", len(chosen.variables), limits.VARIABLES, "Choose fewer with variables=[...].")
+    summed = {key: name for key, name in (("count", chosen.counts), ("exposure", chosen.exposure)) if name}
+    for name in [*summed.values(), *(name for name, how in chosen.bins.items() if how)]:
+        if not schema[name].is_numeric():
+            raise TableError(f"{name!r} must hold numbers, not {schema[name]}. Cast it, or choose another.")
+    # Names of our own cannot clash, or be taken for patterns.
+    keys = {f"key{i}": name for i, name in enumerate(chosen.variables)}
+
+    def source(name: str) -> nw.Expr:
+        values = nw.nth(list(schema).index(name))
+        if name in summed.values() or chosen.bins.get(name) or schema[name] == nw.Decimal:
+            return values.cast(nw.Float64).fill_nan(None)
+        if schema[name].is_nested():
+            raise TableError(f"{name!r} holds lists or records. Leave it out with variables=[...].")
+        return values
+
+    rows = data.lazy().select(**{key: source(name) for key, name in (keys | summed).items()})
+    declared = {key: list(getattr(schema[name], "categories", ())) for key, name in keys.items()}
+    binned = set()
+    for key, name in keys.items():
+        if how := chosen.bins.get(name):
+            cuts = _cuts(rows, key, how, name, "count" in summed)
+            above = nw.sum_horizontal(*((nw.col(key) >= cut).cast(nw.Float64) for cut in cuts))
+            rows = rows.with_columns(nw.when(~nw.col(key).is_null()).then(above).alias(key))
+            declared[key] = bin_labels(cuts)
+            binned.add(key)
+        elif schema[name] in (nw.Categorical, nw.Enum):
+            # Grouping by text keeps Dask from listing every unseen combination.
+            rows = rows.with_columns(nw.col(key).cast(nw.String))
+    _check_sizes(rows, keys, {key for key, name in keys.items() if schema[name].is_numeric()}, chosen)
+    cells = _grouped(rows, list(keys), list(summed))
+    columns = {}
+    for key, name in keys.items():
+        if key in binned:
+            codes = cells[key].astype(float).fillna(-1).astype(int)
+            columns[name] = pd.Series(pd.Categorical.from_codes(codes, pd.Index(declared[key]), ordered=True))
+        elif declared[key]:
+            levels = [str(level) for level in declared[key]]
+            columns[name] = cells[key].astype(pd.CategoricalDtype(levels, ordered=True))
+        else:
+            # Rows have no order in an engine, so there is no "first met".
+            met = sorted(cells[key].dropna().unique(), key=lambda value: str(value).strip())
+            columns[name] = cells[key].astype(pd.CategoricalDtype(met))
+    for key, name in summed.items():
+        # A sum would hide a missing or negative entry, so such an entry stands for its cell.
+        least, total = cells[f"least_{key}"].astype(float), cells[key].astype(float)
+        columns[name] = total.mask(least < 0, least).mask(cells[f"known_{key}"] < cells["rows"])
+    return columns, chosen._replace(bins=dict.fromkeys(chosen.bins)), cells["rows"].to_numpy(dtype=float)
+
+
+def _fetch(result: nw.LazyFrame) -> pd.DataFrame:
+    return pd.DataFrame(result.collect().to_dict(as_series=False))
+
+
+def _grouped(rows: nw.LazyFrame, keys: list[str], summed: list[str]) -> pd.DataFrame:
+    figures = {"rows": nw.len()}
+    for key in summed:
+        values = nw.col(key)
+        figures |= {key: values.sum(), f"least_{key}": values.min(), f"known_{key}": values.count()}
+    return _fetch(rows.group_by(keys).agg(**figures))
+
+
+def _check_sizes(rows: nw.LazyFrame, keys: dict[str, str], numeric: set[str], chosen: Plan) -> None:
+    """Refuse a table that would be too large, before any of it is fetched."""
+    figures = {"rows": nw.len()}
+    for key in keys:
+        figures |= {key: nw.col(key).n_unique(), f"known_{key}": nw.col(key).count()}
+    found = _fetch(rows.select(**figures)).iloc[0]
+    if not found["rows"]:
+        raise TableError("The data has no rows.")
+    sizes = {name: int(found[key]) - int(found[f"known_{key}"] < found["rows"]) for key, name in keys.items()}
+    for key, name in keys.items():
+        if key in numeric and sizes[name] > limits.LEVELS and name not in chosen.bins:
+            raise measurement_refusal(name, sizes[name], chosen.counts)
+    check_size({name: max(size, 1) for name, size in sizes.items()})
+
+
+def _cuts(rows: nw.LazyFrame, key: str, how: Rule, name: str, weighted: bool) -> list[float]:
+    if how.cuts:
+        return list(how.cuts)
+    values = nw.col(key)
+    rows = rows.filter(~values.is_null())
+    if how.method == "width":
+        cases = rows.filter(nw.col("count") > 0) if weighted else rows
+        ends = _fetch(cases.select(low=values.min(), high=values.max())).iloc[0].dropna()
+        return cut_points(ends.to_numpy(dtype=float), how, None, name)
+    distinct = _fetch(rows.select(values.n_unique()))[key].iloc[0]
+    way_out = "Round it first, or bin it by width or at cut points."
+    limits.check(f"different values of {name!r}", distinct, MOST_VALUES, way_out)
+    found = _grouped(rows, [key], ["count"] * weighted)
+    weights = amounts(found["count" if weighted else "rows"].fillna(0), "count")
+    return cut_points(found[key].to_numpy(dtype=float), how, weights, name)
