@@ -1,17 +1,23 @@
 """Figures of searches and groupings."""
 
+from textwrap import fill
+
+import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
 from ..errors import ModelError
+from ..selection.grouping import Grouping
 from ..selection.search import Search
 from ..views.describe.searches import rule
 from ..views.numbers import number
-from ..views.palette import BLUE, GOLD, GREY
+from ..views.palette import BLUE, GOLD, GREY, SERIES
+from ..views.sentences import plural
 from .sheet import axes, literal
 
 MOST_STEPS, MOST_RIVALS = 18, 4
+LINK_INCHES, ROW_INCHES = 1.15, 8.0
 
 
 def search(result: Search, *, ax: Axes | None = None) -> Axes:
@@ -57,5 +63,59 @@ def search(result: Search, *, ax: Axes | None = None) -> Axes:
     ax.annotate(name, (1.15, 1), xycoords="axes fraction", ha="right", va="bottom", fontsize=9, weight="bold")
     for value, row in zip(values, rows, strict=True):
         ax.annotate(number(value, 1), (1.15, row), weight="bold" if row == last else "normal", **beside)
-    ax.legend(loc="upper right" if every else "lower right", fontsize=9, framealpha=1, edgecolor="0.85")
+    ax.legend(loc="best", fontsize=9, framealpha=1, edgecolor="0.85")
+    return ax
+
+
+def _layout(graph: nx.Graph, group: tuple[str, ...]) -> np.ndarray:
+    """Places for one group, in inches from its top left corner, with its long side across the page."""
+    part = nx.empty_graph(group)
+    part.add_edges_from(graph.edges(group))
+    at = np.array(list(nx.kamada_kawai_layout(part).values()))
+    at -= at.mean(0)
+    at = at @ np.linalg.svd(at)[2].T
+    place = dict(zip(group, at, strict=True))
+    at *= LINK_INCHES / np.median([np.hypot(*(place[a] - place[b])) for a, b in part.edges])
+    at *= [min(1, (ROW_INCHES - LINK_INCHES) / np.ptp(at[:, 0])), 0.75]
+    return at - at.min(0)
+
+
+def groups(result: Grouping, *, ax: Axes | None = None) -> Axes:
+    """The graph of a grouping, one group beside another. A thicker line is a stronger link.
+
+    >>> ll.plot.groups(ll.group_variables(ll.load("dayton_survey")))
+    <Figure: 1 group among 5 variables>
+    """
+    if not isinstance(result, Grouping):
+        raise ModelError("Give the result of ll.group_variables(frame). To draw a fit, use ll.plot.graph().")
+    graph, at, colours = result.graph, {}, {}
+    x = y = width = height = 0.0
+    for i, group in enumerate(result.groups):
+        places = _layout(graph, group)
+        across, down = places.max(0) + np.array([1.1 * LINK_INCHES, 0.65])
+        if x and x + across > ROW_INCHES:
+            x, y = 0.0, height
+        at |= dict(zip(group, places + np.array([x, y]), strict=True))
+        colours |= dict.fromkeys(group, SERIES[i % 6])
+        x += across
+        width, height = max(width, x), max(height, y + down)
+
+    width, height = max(width, 5.0), max(height, 0.4)
+    unit = "item" if result.baskets else "variable"
+    title = f"{plural(len(result.groups), 'group')} among {plural(len(result.variables), unit)}"
+    key = ["A thicker line is a stronger link."] * bool(at)
+    if alone := result.alone:
+        more = f" and {len(alone) - 24} more" * (len(alone) > 24)
+        key.append(f"Linked to nothing: {', '.join(literal(name, 18) for name in alone[:24])}{more}.")
+    caption = fill(" ".join(key), int(14 * width))
+    ax = axes(ax, width + 0.2, height + 0.7 + 0.16 * caption.count("\n"), title=title)
+    for a, b, strength in graph.edges(data="strength"):
+        ax.plot(*zip(at[a], at[b], strict=True), color=colours[a], linewidth=0.8 + 7 * strength, alpha=0.7)
+    size = 9 if max(map(len, result.groups), default=0) <= 20 else 7
+    for name, (x, y) in at.items():
+        box = {"boxstyle": "round,pad=0.3", "facecolor": "white", "edgecolor": colours[name]}
+        ax.text(x, y, literal(name, 14), ha="center", va="center", fontsize=size, bbox=box)
+    ax.set(xlim=(-0.6, width - 0.6), ylim=(height - 0.3, -0.35), xticks=[], yticks=[])
+    ax.set_xlabel(caption, loc="left", fontsize=9, color="0.35")
+    ax.spines[:].set_visible(False)
     return ax

@@ -1,5 +1,6 @@
 """Displays of searches and groupings."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ...models.model import term_name
@@ -12,8 +13,9 @@ from . import fits, tables
 
 if TYPE_CHECKING:
     from ...results import Results
+    from ...selection.grouping import Grouping
 
-SHOWN_STEPS, SHOWN_MODELS = 16, 5
+SHOWN_STEPS, SHOWN_MODELS, SHOWN_LINKS, SHOWN_COMBINATIONS = 16, 5, 12, 5
 AFTERWARDS = "The data chose this model, so its p-values look better than they would on new data."
 
 
@@ -89,4 +91,43 @@ def search(result: Search, whole: bool) -> list[Block]:
         *ranking(result, None if whole else SHOWN_MODELS),
         Text(" ".join(search_notes(result)), "note"),
         Text("ll.explore(table, result.best)  # opens this model in the explorer", "code"),
+    ]
+
+
+def _names(names: Sequence[str], whole: bool) -> str:
+    return ", ".join(names if whole or len(names) <= 15 else [*names[:12], f"and {len(names) - 12} more"])
+
+
+def grouping(result: "Grouping", whole: bool) -> list[Block]:
+    """The groups, the links, the combinations that stand out, and all that was left out."""
+    unit, case = ("item", "basket") if result.baskets else ("variable", "case")
+    found = f"{plural(len(result.groups), 'group')} and {plural(len(result.edges), 'link')}"
+    among = f"{plural(len(result.variables), unit)}, from {plural(result.n, case)}"
+    blocks: list[Block] = [Text(f"{found} among {among}", "title")]
+    if not result.edges:
+        blocks.append(Text(f"No link lowers BIC: as far as these data show, the {unit}s are independent."))
+    else:
+        shown = result.groups[: None if whole else SHOWN_LINKS]
+        blocks += [Text(f"Group {i}: {_names(group, whole)}") for i, group in enumerate(shown, 1)]
+        if result.alone:
+            blocks.append(Text(f"Linked to nothing: {_names(result.alone, whole)}"))
+        most, few = (None, None) if whole else (SHOWN_LINKS, SHOWN_COMBINATIONS)
+        links = result.links
+        striking = {"More cases than expected": result.over, "Fewer cases than expected": result.under}
+        notes = [*links.attrs["notes"], *result.combinations.attrs["notes"]]
+        if not whole and len(links) > SHOWN_LINKS:
+            notes.append(f"These are the {SHOWN_LINKS} strongest links; .links and .groups have the rest.")
+        blocks += [
+            _captioned(links, "Links, strongest first", most),
+            *(_captioned(frame, caption, few) for caption, frame in striking.items() if len(frame)),
+            Text(" ".join(notes), "note"),
+        ]
+    for reason in dict.fromkeys(result.left_out.values()):
+        names = [name for name, why in result.left_out.items() if why == reason]
+        blocks.append(Text(f"Left out: {_names(names, whole)} ({reason}).", "note"))
+    weighted = "The counts are not whole, so they are taken as weights; BIC takes their total as n."
+    return [
+        *blocks,
+        *(Text(note, "note") for note in result.notes),
+        *[Text(weighted, "caution")] * result.weighted,
     ]
