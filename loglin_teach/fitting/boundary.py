@@ -5,6 +5,8 @@ at least one. Then the likelihood improves for ever in that direction: no finite
 the lowered cells are fitted as exactly zero. The cells that remain are the *facial set*.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from .. import limits
@@ -42,12 +44,19 @@ def escape(effects: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return rows, direction
 
 
-def facial_set(design: Design, observed: np.ndarray, allowed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The facial set within the ``allowed`` cells, and the columns that are independent on it."""
+def facial_set(
+    design: Design, observed: np.ndarray, possible: np.ndarray, allowed: Callable[[], np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The facial set, and the columns that are independent on it.
+
+    ``allowed`` gives the possible cells less any known to be fitted as zero, which shortens the search.
+    """
     columns, null = span(design.gram(observed))
-    empty = np.flatnonzero(allowed & ~observed)
-    if not null.size or not empty.size:
-        return allowed, columns
-    face = allowed.copy()
+    if not null.size:  # the observed cells alone fix every parameter
+        return possible, columns
+    face = allowed().copy()
+    empty = np.flatnonzero(face & ~observed)
+    if not empty.size:
+        return face, columns
     face[empty[escape(design.rows(empty) @ null)[0]]] = False
     return face, span(design.gram(face)).columns

@@ -1,5 +1,6 @@
 """Choose the method that suits a table and model, and find the expected counts."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -38,14 +39,15 @@ def estimate(table: Table, model: Model) -> Estimate:
 
 def closed_form_steps(table: Table, model: Model) -> list[tuple[Axes, Axes]] | None:
     """The margins and overlaps of the closed form, where there is one."""
-    plain = not model.cell_terms and table.exposure is None and table.possible.all()
-    return decomposition(model.axes) if plain else None
+    steps = None if model.cell_terms or table.exposure is not None else decomposition(model.axes)
+    return steps if steps is not None and table.possible.all() else None
 
 
 def offset(table: Table, cells: np.ndarray) -> np.ndarray:
     """The log exposure of each of these cells, and -inf for the others."""
-    exposure = np.ones(cells.size) if table.exposure is None else table.exposure.ravel()
-    return np.log(exposure, out=np.full(cells.size, -np.inf), where=cells.ravel())
+    if table.exposure is None:
+        return np.where(cells.ravel(), 0.0, -np.inf)
+    return np.log(table.exposure.ravel(), out=np.full(cells.size, -np.inf), where=cells.ravel())
 
 
 def _outside_empty_margins(table: Table, model: Model, counts: np.ndarray) -> np.ndarray:
@@ -59,8 +61,8 @@ def _outside_empty_margins(table: Table, model: Model, counts: np.ndarray) -> np
 
 def _by_newton(table: Table, model: Model, counts: np.ndarray) -> Estimate:
     design, flat = design_of(model, table.levels), counts.ravel()
-    allowed = table.possible.ravel() if flat.all() else _outside_empty_margins(table, model, counts)
-    face, columns = facial_set(design, flat > 0, allowed)
+    allowed = partial(_outside_empty_margins, table, model, counts)
+    face, columns = facial_set(design, flat > 0, table.possible.ravel(), allowed)
     design = design.select(columns)
     if model.multiplicative:
         assert isinstance(design, Dense)
@@ -81,7 +83,7 @@ def _by_scaling(table: Table, model: Model, counts: np.ndarray) -> Estimate:
         rank = width if allowed.all() else len(span(design_of(model, table.levels).gram(allowed)).columns)
         return Estimate(scaled.expected, allowed, rank)
     design = design_of(model, table.levels)
-    face, columns = facial_set(design, flat > 0, allowed)
+    face, columns = facial_set(design, flat > 0, allowed, lambda: allowed)
     scaled = scaler.run(scaled.expected * face, sweeps=200)
     expected = (
         scaled.expected if scaled.converged else poisson(design.select(columns), flat, offset(table, face))

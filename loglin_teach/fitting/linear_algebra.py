@@ -42,8 +42,10 @@ def solve(information: np.ndarray, right: np.ndarray, damping: float = 0.0) -> n
     if not len(right):
         return right
     while True:
-        boost = np.diag(damping * abs(information.diagonal()) + 1e-300) if damping else 0
-        _, solution, failed = lapack.dposv(information + boost if damping else information, right)
+        boosted = (
+            information + np.diag(damping * abs(information.diagonal()) + 1e-300) if damping else information
+        )
+        _, solution, failed = lapack.dposv(boosted, right, True)
         if not failed:
             return solution
         if damping > 1e12:

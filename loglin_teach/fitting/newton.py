@@ -4,9 +4,11 @@ Each step fits a parabola to the log likelihood and jumps to its top: β ← β 
 """
 
 from collections.abc import Callable
+from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import blas
 
 from ..errors import FitError
 from ..models.design import Design
@@ -38,30 +40,32 @@ def maximise(objective: Objective, beta: np.ndarray, damping: float = 0.0, steps
         for _ in range(steps):
             score, information = derivatives()
             step = solve(information, score, damping)
-            size = abs(step).max(initial=0)
-            if size < 1e-5:  # the error left after a step is about its square
+            size = abs(step[blas.idamax(step)]) if len(step) else 0.0
+            if size < 5e-5:  # the error left after a step is about its square
                 return Optimum(beta + step, loss, True)
             # Rounding can keep the steps from shrinking in directions that no longer affect the fit.
-            idle = idle + 1 if score @ step < 1e-11 + 1e-13 * abs(loss) else 0
-            if idle > 3 or not np.isfinite(size):
+            idle = idle + 1 if score.dot(step) < 1e-11 + 1e-13 * abs(loss) else 0
+            if idle > 3 or not isfinite(size):
                 return Optimum(beta, loss, idle > 3)
-            length = min(1, 20 / size)
-            while True:
-                trial, derivatives = objective(beta + length * step)
-                if trial <= loss or (length * size < 1e-4 and np.isfinite(trial)) or not length:
-                    break
-                length /= 2
-            beta, loss = beta + length * step, trial
+            if size > 20:
+                step, size = step * (20 / size), 20
+            trial, derivatives = objective(moved := beta + step)
+            # Where a step is tiny, rounding can hide the gain.
+            while size and not (trial <= loss or (size < 1e-3 and isfinite(trial))):
+                step, size = step / 2, size / 2
+                trial, derivatives = objective(moved := beta + step)
+            beta, loss = moved, trial
     return Optimum(beta, loss, False)
 
 
 def poisson_loss(counts: np.ndarray, offset: np.ndarray) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:
     """A function from the linear predictor to half the deviance and the expected counts."""
-    target = np.log(counts, out=np.zeros_like(counts), where=counts > 0) - np.where(counts > 0, offset, 0)
+    observed = counts > 0
+    target = np.log(counts + ~observed) - np.where(observed, offset, 0)
 
     def loss(eta: np.ndarray) -> tuple[float, np.ndarray]:
         expected = np.exp(eta + offset)
-        return (expected - counts + counts * (target - eta)).sum(), expected
+        return float(np.add.reduce(expected - counts) + counts.dot(target - eta)), expected
 
     return loss
 

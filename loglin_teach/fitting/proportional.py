@@ -39,6 +39,8 @@ def decomposition(margins: Sequence[Axes]) -> list[tuple[Axes, Axes]] | None:
 
     Returns each margin with its overlap. Models that have such an order are called decomposable.
     """
+    if len(margins) > len(set().union(*margins)):  # each margin would have to bring a new variable
+        return None
     left, seen = list(margins), set[int]()
     steps: list[tuple[Axes, Axes]] = []
     while left:

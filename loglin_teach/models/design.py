@@ -6,7 +6,7 @@ product of one small matrix a variable, and a hierarchical model keeps the colum
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -62,20 +62,23 @@ def parameters(levels: Levels, cells: np.ndarray, first: int = 0) -> list[Parame
     return named
 
 
+@lru_cache(maxsize=64)
 def dummies(size: int) -> np.ndarray:
     """One variable's design: a column of ones, then an indicator for each level after the first."""
     basis = np.eye(size)
     basis[:, 0] = 1
+    basis.flags.writeable = False
     return basis
 
 
 def kronecker(factors: Iterable[np.ndarray], rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """Some rows and columns of a Kronecker product, each given by its position in every factor."""
     limits.check("design entries", len(rows) * len(columns), limits.DESIGN_ENTRIES, SMALLER)
-    result = np.ones((len(rows), len(columns)))
-    for axis, factor in enumerate(factors):
-        result *= factor.take(columns[:, axis], 1).take(rows[:, axis], 0)
-    return result
+    # Built a column at a time, because tables have more cells than parameters and numpy likes long runs.
+    result = np.ones((len(columns), len(rows)))
+    for factor, row, column in zip(factors, rows.T, columns.T, strict=True):
+        result *= factor.T.take(row, 1).take(column, 0)
+    return result.T
 
 
 def _rows(shape: Sequence[int], cells: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -99,15 +102,15 @@ class Dense:
 
     def apply(self, beta: np.ndarray) -> np.ndarray:
         """Xβ."""
-        return self.matrix @ beta
+        return self.matrix.dot(beta)
 
     def totals(self, values: np.ndarray) -> np.ndarray:
         """X'v."""
-        return values @ self.matrix
+        return values.dot(self.matrix)
 
     def gram(self, weights: np.ndarray) -> np.ndarray:
         """X'WX."""
-        return (self.matrix.T * weights) @ self.matrix
+        return (self.matrix.T * weights).dot(self.matrix)
 
     def variances(self, covariance: np.ndarray) -> np.ndarray:
         """The diagonal of XCX'."""

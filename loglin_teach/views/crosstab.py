@@ -72,6 +72,22 @@ def crosstab(
     return Grid(head or [[Cell(names[0]), Cell(name)]], body, down, caption)
 
 
+def beside(first: Grid, second: Grid) -> Grid:
+    """Two cross-tabulations of the same cells as one, under their captions. Only the first has arrows."""
+    stub, gap = first.stub, Cell("\u2003")
+
+    def captioned(grid: Grid) -> list[list[Cell]]:
+        (*corner, top), *rest = grid.head
+        return [[*corner, top._replace(text=f"{grid.caption}: {top.text}")], *rest]
+
+    head = [[*a, gap, *b[stub:]] for a, b in zip(captioned(first), captioned(second), strict=True)]
+    body = [
+        [*a, gap, *(Cell(cell.text, cell.band, marked=False) for cell in b[stub:])]
+        for a, b in zip(first.body, second.body, strict=True)
+    ]
+    return Grid(head, body, stub)
+
+
 def expected_writer(values: np.ndarray) -> Callable[[float], str]:
     """Write expected counts to one decimal, or two where all are small."""
     decimals = 1 if values.max() >= 20 else 2

@@ -17,6 +17,7 @@ class Cell(NamedTuple):
     band: int = 0
     span: int = 1
     rule: bool = False
+    marked: bool = True  # whether the shade comes with its arrows
 
 
 class Grid(NamedTuple):

@@ -104,7 +104,7 @@ def _grid(grid: Grid) -> str:
 
     def value(cell: Cell) -> str:
         prose = ' style="text-align:left"' * (len(cell.text) > 24 and not cell.band)
-        return f"<td{SHADED[cell.band]}{prose}>{MARKED[cell.band]}{escape(cell.text)}</td>"
+        return f"<td{SHADED[cell.band]}{prose}>{MARKED[cell.band * cell.marked]}{escape(cell.text)}</td>"
 
     head = "".join(
         f"<tr>{''.join(label(c, i < grid.stub) for i, c in enumerate(row))}</tr>" for row in grid.head

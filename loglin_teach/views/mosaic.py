@@ -4,6 +4,7 @@ The first variable splits the rectangle into rows, the second splits each row in
 that each tile's area is in proportion to its count. Labels go on the left, top, right and bottom in turn.
 """
 
+from itertools import permutations
 from math import prod
 from typing import NamedTuple
 
@@ -75,12 +76,8 @@ def mosaic(levels: Levels, sizes: np.ndarray, width: int, height: int) -> Mosaic
     left, top, bottom = map(thickness, (LEFT, TOP, BOTTOM))
     frame = np.array([left, top, max(across, 40), max(height - top - bottom, 40)])
 
-    boxes, labels, leaders = frame, [], []
+    rings, labels, leaders = _nested(frame, sizes), [], []
     edges = [left, top, frame[0] + frame[2], frame[1] + frame[3]]
-    rings = []
-    for d in range(len(shape)):
-        boxes = _split(boxes, sizes.sum(tuple(range(d + 1, len(shape)))), d)
-        rings.append(boxes)
     for d in reversed(range(len(texts))):
         side, along = d % 4, 1 - d % 2
         outward = -1 if side in (LEFT, TOP) else 1
@@ -114,7 +111,28 @@ def mosaic(levels: Levels, sizes: np.ndarray, width: int, height: int) -> Mosaic
             Label(*point(start + length / 2, depth + LINE / 2 + 1), title, angle=90 * along, heading=True)
         )
         edges[side] += outward * (depth + LINE)
-    return Mosaic(boxes.reshape(-1, 4), (sizes == 0).ravel(), labels, leaders, width, height)
+    return Mosaic(rings[-1].reshape(-1, 4), (sizes == 0).ravel(), labels, leaders, width, height)
+
+
+def best_order(sizes: np.ndarray) -> tuple[int, ...]:
+    """The order of splits that is easiest to read: most levels first, then whichever gives fewest slivers."""
+    first = sorted(range(sizes.ndim), key=lambda axis: -sizes.shape[axis])
+    shape = [sizes.shape[axis] for axis in first]
+
+    def thickness(order: tuple[int, ...]) -> float:
+        tiles = _nested(np.array([0.0, 0, 300, 200]), sizes.transpose(order))[-1]
+        return round(float(-(1 / (tiles[..., 2:].min(-1) + 2)).sum()), 6)
+
+    tied = [order for order in permutations(first[:4]) if [sizes.shape[axis] for axis in order] == shape[:4]]
+    return max(((*order, *first[4:]) for order in tied), key=thickness)
+
+
+def _nested(frame: np.ndarray, sizes: np.ndarray) -> list[np.ndarray]:
+    """The boxes after each variable's split."""
+    rings = [frame]
+    for depth in range(sizes.ndim):
+        rings.append(_split(rings[-1], sizes.sum(tuple(range(depth + 1, sizes.ndim))), depth))
+    return rings[1:]
 
 
 def _split(boxes: np.ndarray, totals: np.ndarray, depth: int) -> np.ndarray:

@@ -11,10 +11,10 @@ from ..fitting.statistics import LikelihoodRatio
 from ..models.model import term_name
 from ..tables.table import Table
 from ..views import diagrams, numbers, palette, sentences
-from ..views.crosstab import crosstab, expected_writer
+from ..views.crosstab import beside, crosstab, expected_writer
 from ..views.describe.fits import title
 from ..views.document import Block, Cell, Grid, Row, Text
-from ..views.mosaic import mosaic
+from ..views.mosaic import best_order, mosaic
 from .exploration import Step
 
 SHOWN_CELLS, SHOWN_CLICKS = 100, 16
@@ -41,8 +41,7 @@ class Window:
 
     def __init__(self, table: Table, selector: Mapping[str, str | tuple[str, ...]]) -> None:
         self.selector, self.part = selector, table.slice(selector)
-        # Splitting by the variable with most levels first leaves room for every label.
-        self.order = np.argsort([-size for size in self.part.shape], kind="stable")
+        self.order = best_order(self.part.counts)
         ordered = self.part.margin(*(self.part.variables[axis] for axis in self.order))
         height = int(np.clip(70 + 13 * np.prod(ordered.shape[::2]), 205, 290))
         self.painter = diagrams.MosaicPainter(mosaic(ordered.levels, ordered.counts, 390, height))
@@ -56,7 +55,7 @@ class Window:
             crosstab(part.levels, x, write, bands=bands, possible=part.possible, caption=name)
             for name, x, write in both
         ]
-        return [*grids], bands.transpose(self.order)
+        return [beside(*grids)], bands.transpose(self.order)
 
 
 def margins(fit: Fit) -> list[Block]:
