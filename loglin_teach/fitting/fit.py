@@ -11,6 +11,7 @@ from ..errors import ModelError, TableError, check_choice
 from ..models.design import Dense, Design, design_of
 from ..models.model import Model
 from ..models.specify import Spec, specify
+from ..models.statements import rate_words
 from ..tables.cells import Cells
 from ..tables.table import Table
 from .coefficients import coefficient_table, coefficients
@@ -139,6 +140,14 @@ class Fit(Goodness):
             raise ModelError("Only rc1 and unidiff models estimate scores. Use .coefficients().")
         names, values, se = self._fitted.product.scores(self.table, weights)
         return coefficient_table(names, values, se, np.full(len(names), "")).drop(columns=["z", "p_value"])
+
+    def words(self) -> str:
+        """What the model says of this table, in plain words.
+
+        >>> ll.fit(ll.load("ship_damage"), "built + period").words()
+        'the rate is a product of one factor each for built and period, and does not depend on type.'
+        """
+        return self.model.words() if self.table.exposure is None else rate_words(self.model)
 
     def code(self, table: str = "table") -> str:
         """The line of code that fits this model.

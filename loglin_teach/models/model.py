@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 from .. import limits
 from ..errors import ModelError
 from ..shown import Shown
-from .cell_terms import KINDS, CellTerm
+from .cell_terms import KINDS, NAMES, CellTerm
 from .statements import equation_terms, in_words
 
 if TYPE_CHECKING:
     import networkx as nx
 
 Term = tuple[str, ...]
+# Models named for the highest order of their terms.
+ORDERS = {"1": 0, "independence": 1, "homogeneous_association": 2, "saturated": limits.VARIABLES}
 
 
 def term_name(term: Term) -> str:
@@ -25,7 +27,8 @@ def term_name(term: Term) -> str:
 
 def quoted(name: str) -> str:
     """A variable as a formula spells it."""
-    return name if name.isidentifier() else "`" + name.replace("`", "``") + "`"
+    plain = name.isidentifier() and name not in ORDERS and name not in NAMES
+    return name if plain else "`" + name.replace("`", "``") + "`"
 
 
 @dataclass(frozen=True, repr=False)
@@ -143,7 +146,8 @@ class Model(Shown):
             "".join(map(letters.__getitem__, m)) if letters else " ".join(map(quoted, m))
             for m in self.margins
         ]
-        return " + ".join(["[" + "][".join(inside) + "]", *self._cell_formulas()])
+        margins = ["[" + "][".join(inside) + "]"] if inside or not self.cell_terms else []
+        return " + ".join(margins + self._cell_formulas())
 
     def formula(self) -> str:
         """The formula that fits this model."""

@@ -15,12 +15,11 @@ from typing import NamedTuple, NoReturn
 from .. import limits
 from ..errors import ModelError, listing, unknown
 from .cell_terms import NAMES
-from .model import Model, Term, quoted
+from .model import ORDERS, Model, Term, quoted
 
 WORD = re.compile(r"\w+")
 QUOTED = re.compile(r"`((?:[^`]|``)*)`")
 SPACE = re.compile(r"\s*")
-ORDERS = {"independence": 1, "homogeneous_association": 2, "saturated": limits.VARIABLES}
 MOST_NESTING = 40
 
 
@@ -38,7 +37,10 @@ class Parser:
     def __init__(self, text: str, variables: Sequence[str], start: int = 0, response: str = "") -> None:
         self.response = response
         self.text, self.variables, self.at, self.depth = text, variables, start, 0
-        self.longest_first = sorted(variables, key=len, reverse=True)
+        # A model's name standing alone is the model, even if a variable shares it.
+        alone = text.strip() if text.strip() in ORDERS or text.strip() in NAMES else None
+        unquoted = [name for name in variables if name != alone and name[0] not in "[]()+*:^,.~` "]
+        self.longest_first = sorted(unquoted, key=len, reverse=True)
 
     def parse(self) -> set[Part]:
         """Read the whole text."""
@@ -167,13 +169,13 @@ class Parser:
             self.depth -= 1
             return parts
         word = WORD.match(self.text, self.at)
-        if not word or word[0] not in ("1", *ORDERS, *NAMES):
-            self.required_variable(also=[*ORDERS, *NAMES])
+        if not word or word[0] not in (*ORDERS, *NAMES):
+            self.required_variable(also=[*ORDERS, *NAMES][1:])
         assert word
         self.at = word.end()
         if word[0] in NAMES:
             return {Part(frozenset(), word[0], self.arguments())}
-        margins = Model.of_order(self.variables, ORDERS.get(word[0], 0)).margins
+        margins = Model.of_order(self.variables, ORDERS[word[0]]).margins
         return {Part(frozenset(margin)) for margin in margins or [()]}
 
     def close(self, bracket: str) -> None:

@@ -15,6 +15,7 @@ from .model import Model, Term, quoted
 from .parser import Parser, Part
 
 Spec = str | Model | Iterable[Iterable[str]]
+COMMA_LIST = re.compile(r"\s*\([\w\s]+(,[\w\s]+)+\)\s*")
 COUNT_SIDE = re.compile(r"\s*(count|counts|freq|frequency|n)?\s*~", re.IGNORECASE)
 
 
@@ -75,6 +76,8 @@ def _margin(table: Table, margin: Any) -> list[str]:
 
 def _from_text(table: Table, text: str) -> Model:
     variables = table.variables
+    if COMMA_LIST.fullmatch(text):  # Agresti writes [AD][GD] as (AD, GD)
+        text = text.translate(str.maketrans({"(": "[", ",": "][", ")": "]"}))
     left = COUNT_SIDE.match(text)
     if "~" in text and not any("~" in name for name in variables) and (not left or left[1] in variables):
         raise ModelError(

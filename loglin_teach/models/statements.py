@@ -52,6 +52,22 @@ def in_words(model: "Model") -> str:
     return "; ".join(clauses) + "."
 
 
+def rate_words(model: "Model") -> str:
+    """The same for counts per unit of exposure, where a main effect is a finding and not just a margin."""
+    if not model.margins and not model.cell_terms:
+        return "the rate is the same in every cell."
+    factors = [m[0] if len(m) == 1 else f"each combination of {and_list(m)}" for m in model.margins]
+    factors += [f"the {term.kind.replace('_', ' ')} pattern" for term in model.cell_terms]
+    used = {v for names in (*model.margins, *(t.variables for t in model.cell_terms)) for v in names}
+    flat = [v for v in model.variables if v not in used]
+    how = (
+        f"depends on {factors[0]}"
+        if len(factors) == 1
+        else f"is a product of one factor each for {and_list(factors)}"
+    )
+    return f"the rate {how}" + (f", and does not depend on {and_list(flat)}." if flat else ".")
+
+
 def _within(given: Iterable[str]) -> str:
     given = list(given)
     return f"within each {given[0]}" if len(given) == 1 else f"within each combination of {and_list(given)}"

@@ -102,7 +102,7 @@ def summary(fit: Fit) -> list[Block]:
     """The statistics, and the model in words."""
     return [
         sentences.statistics(fit),
-        Text(f"{title(fit.model)} says: {fit.model.words()} {sentences.verdict(fit)}"),
+        Text(f"{title(fit.model)} says: {fit.words()} {sentences.verdict(fit)}"),
     ]
 
 

@@ -9,6 +9,7 @@ import ipywidgets as w
 
 from ..errors import LoglinError
 from ..views import formats
+from ..views.display import render
 from ..views.document import Block, Text
 from ..views.html import html
 
@@ -122,7 +123,7 @@ class Panel(w.VBox):
         return self.watch(w.Dropdown(options=pairs, description=label, tooltip=label, **more), action)
 
     def __repr__(self) -> str:
-        return formats.text(self.blocks()) if hasattr(self, "view") and self.children else super().__repr__()
+        return render(self, "text") if hasattr(self, "view") and self.children else super().__repr__()
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         # nbval compares these two, and a viewer without a kernel shows them.

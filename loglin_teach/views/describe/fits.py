@@ -50,7 +50,7 @@ def fit(fit: "Fit", whole: bool) -> list[Block]:
     return [
         Text(f"Log-linear model {title(fit.model)}, n = {numbers.count(fit.n)}{rates}", "title"),
         sentences.statistics(fit),
-        Text(f"The model says: {fit.model.words()} {sentences.verdict(fit)}"),
+        Text(f"The model says: {fit.words()} {sentences.verdict(fit)}"),
         *sentences.cautions(fit),
         *_dropped(fit.table.dropped),
     ]

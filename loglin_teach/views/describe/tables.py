@@ -44,7 +44,8 @@ def _cut_note(shape: tuple[int, ...], whole: bool) -> list[Block]:
 def table(table: Table, whole: bool) -> list[Block]:
     """The counts, any exposure beside them, and all that was left out."""
     possible = table.possible
-    facts = [f"{' × '.join(map(str, table.shape))} table, n = {numbers.count(table.n)}"]
+    size = " × ".join(map(str, table.shape)) if len(table.shape) > 1 else "One-way"
+    facts = [f"{size} table, n = {numbers.count(table.n)}"]
     if table.dropped:
         facts.append(f"{plural(table.dropped, 'row')} left out as missing")
     if not possible.all():

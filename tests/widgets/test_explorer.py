@@ -1,0 +1,149 @@
+import re
+from html import unescape
+
+import ipywidgets as w
+import numpy as np
+import pytest
+from independent import table_from
+from reference_cases import CASES, margin_set
+
+import loglin_teach as ll
+
+UCB = ll.load("ucb_admissions")
+
+
+def controls(widget):
+    found = {widget.description: widget} if isinstance(widget, w.Button | w.ToggleButton | w.Dropdown) else {}
+    for child in getattr(widget, "children", ()):
+        found |= controls(child)
+    return found
+
+
+def click(explorer, label):
+    button = controls(explorer)[label]
+    if isinstance(button, w.Button):
+        button.click()
+    else:
+        button.value = not button.value
+
+
+def shown(explorer):
+    return " ".join(unescape(re.sub(r"<[^>]+>", " ", explorer.view.value)).split())
+
+
+def lit(explorer):
+    return {label for label, button in controls(explorer).items() if getattr(button, "value", None) is True}
+
+
+def test_clicks_reach_every_model_with_rs_numbers():
+    explorer = ll.explore(UCB)
+    for case in (c for c in CASES if c["id"].startswith("ucb_admissions.hierarchical")):
+        click(explorer, "Reset")
+        for margin in (m for m in case["margins"] if len(m) > 1):
+            click(explorer, " × ".join(margin))
+        want = case["expected"]
+        assert margin_set(explorer.fit.model.margins) == margin_set(case["margins"])
+        assert f"G² {want['g2']:.2f} X² {want['x2']:.2f} df {want['df']}" in shown(explorer)
+        assert f"{want['fitted'][0]:.1f}" in shown(explorer)
+        assert eval(re.search(r"ll\.fit\(.*\)", shown(explorer))[0]).g2 == explorer.fit.g2
+
+
+def test_the_hierarchy_is_kept_and_explained():
+    explorer = ll.explore(UCB)
+    click(explorer, "admit × gender × department")
+    assert len(lit(explorer)) == 7
+    assert "and with it admit × gender, admit × department and gender × department, because" in shown(
+        explorer
+    )
+    click(explorer, "admit × gender")
+    assert "Removed admit × gender, and with it admit × gender × department, because" in shown(explorer)
+    assert "ΔG² = 21.74 on Δdf = 6, p = 0.0014" in shown(explorer)
+    click(explorer, "department")
+    assert lit(explorer) == {"admit", "gender"}
+    click(explorer, "Undo")
+    assert explorer.fit.model.brackets() == "[AD][GD]"
+    assert len(lit(explorer)) == 5
+    click(explorer, "Reset")
+    click(explorer, "Undo")
+    assert lit(explorer) == {"admit", "gender", "department"}
+
+
+def test_the_margins_view():
+    explorer = ll.explore(UCB, "[AD][G]")
+    click(explorer, "Show margins")
+    assert "admit × department ✓ yes" in shown(explorer)
+    assert f"admit × gender ✗ no admitted, male 1198 {1755 * 2691 / 4526:.1f}" in shown(explorer)
+
+
+def test_square_tables_have_pattern_buttons():
+    explorer, g2 = (
+        ll.explore(ll.load("hauser_mobility")),
+        {c.get("model"): c["expected"].get("g2") for c in CASES if c["table"] == "hauser_mobility"},
+    )
+    for label, model in [
+        ("corners", "corners"),
+        ("diagonal", "independence"),
+        ("uniform association", "uniform_association"),
+        ("diagonal", "quasi_uniform_association"),
+    ]:
+        click(explorer, label)
+        assert f"G² {g2[model]:.2f}" in shown(explorer)
+    click(explorer, "son")
+    assert lit(explorer) == {"father"}
+
+
+def test_a_refusal_shows_in_the_panel_and_the_button_springs_back():
+    table = ll.load("glass_mobility")
+    explorer = ll.explore(ll.Table(table.counts, table.levels, ordered=[]))
+    click(explorer, "uniform association")
+    assert "table.reorder(" in shown(explorer)
+    assert lit(explorer) == {"father", "son"}
+
+
+def test_a_large_table_is_shown_by_slices():
+    counts = np.random.default_rng(0).integers(1000, 9999, (20, 5, 6, 4, 3, 2))
+    explorer = ll.explore(table_from(counts))
+    menus = {name: menu for name, menu in controls(explorer).items() if isinstance(menu, w.Dropdown)}
+    assert list(menus) == list("acdef")
+    for menu in menus.values():
+        menu.index = 1
+    click(explorer, "a × b × c")
+    assert " ".join(map(str, counts[19, :, 1, 1, 1, 1])) in re.sub("[▲▼]+ ", "", shown(explorer))
+    assert len(explorer.view.value) < 40_000
+    assert explorer.fit.df == counts.size - 600 - 6
+
+
+def test_two_explorers_share_nothing():
+    first, second = ll.explore(UCB), ll.explore(UCB)
+    first.toggle("admit × gender")
+    assert (first.fit.df, second.fit.df, len(lit(first)), len(lit(second))) == (15, 16, 4, 3)
+
+
+def test_without_a_kernel_there_is_a_real_table():
+    bundle = ll.explore(UCB, "[AD][GD]")._repr_mimebundle_()
+    assert all(text in bundle[kind] for text in ("21.74", "531.4") for kind in ("text/plain", "text/html"))
+    assert "<table" in bundle["text/html"]
+    assert not re.search(r"<svg|<style|var\(", bundle["text/html"])
+
+
+def test_labels_stay_text():
+    explorer = ll.explore(ll.Table([[9, 1], [2, 8]], {"<i>a": ["<b>x</b>", '"><img>'], "b": ["&lt;", "$"]}))
+    click(explorer, "<i>a × b")
+    assert not re.search(r"<i>|<b>x|<img", explorer.view.value)
+
+
+@pytest.mark.parametrize(
+    "counts", [np.eye(3), [[0, 0], [0, 5]], [[4, 6]], np.full((2, 2, 2), 10**12), np.eye(14)[:, :9]]
+)
+def test_extreme_tables_never_show_nan(counts):
+    explorer = ll.explore(table_from(counts))
+    for label, button in reversed(controls(explorer).items()):
+        if isinstance(button, w.ToggleButton):
+            click(explorer, label)
+            assert not re.search(r"nan|\binf\b|Error", explorer.view.value)
+
+
+@pytest.mark.parametrize("variables", [1, 7])
+def test_unsuitable_tables_are_refused(variables):
+    with pytest.raises(ll.LoglinError, match="2 to 6 variables"):
+        ll.explore(table_from(np.ones((2,) * variables)))
