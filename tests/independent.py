@@ -41,7 +41,7 @@ def glm_fit(x, y, possible, exposure):
 
 
 def table_from(counts):
-    return ll.Table(counts, {"abcdefghij"[axis]: range(k) for axis, k in enumerate(np.shape(counts))})
+    return ll.Table(counts, {chr(ord("a") + axis): range(k) for axis, k in enumerate(np.shape(counts))})
 
 
 def random_case(seed):
@@ -52,7 +52,9 @@ def random_case(seed):
     square = random.random() < 0.25
     if square:
         shape[1] = shape[0]
-    counts = random.poisson(random.choice([0.4, 1, 3, 50]) * random.lognormal(0, random.choice([0.3, 1.5]), shape))
+    counts = random.poisson(
+        random.choice([0.4, 1, 3, 50]) * random.lognormal(0, random.choice([0.3, 1.5]), shape)
+    )
     counts *= random.random(shape) > random.choice([0, 0.15, 0.4])
     counts.flat[random.integers(counts.size)] += 1
     possible = (counts > 0) | (random.random(shape) > random.choice([0, 0, 0.3]))
@@ -75,7 +77,9 @@ def random_case(seed):
             "uniform_association": [i * j],
             "row_effects": [(i == v) * j for v in levels],
             "crossings": [(np.minimum(i, j) <= v) & (v < np.maximum(i, j)) for v in levels],
-            "quasi_symmetry": [(np.minimum(i, j) == u) & (np.maximum(i, j) == v) for u in levels for v in levels],
+            "quasi_symmetry": [
+                (np.minimum(i, j) == u) & (np.maximum(i, j) == v) for u in levels for v in levels
+            ],
         }
         for name in random.choice(list(extras), random.integers(1, 3), replace=False):
             formula += f" + {name}(a, b)"

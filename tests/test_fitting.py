@@ -165,6 +165,13 @@ def test_rc_without_a_finite_estimate_says_so():
         ll.fit(table_from([[0, 10, 10], [10, 10, 10], [10, 10, 10]]), "rc1")
 
 
+def test_rc_on_exact_independence_fits_but_has_no_scores():
+    fit = ll.fit(table_from(np.outer([1, 2, 3], [5, 5, 10])), "rc1")
+    assert (round(fit.g2, 8), fit.df) == (0, 1)
+    with pytest.raises(ll.LoglinError, match="do not determine"):
+        fit.scores()
+
+
 def test_too_many_parameters_are_refused_before_any_work():
     table = table_from(np.ones((100, 100, 2)))
     with pytest.raises(ll.LoglinError, match="parameters, and the limit"):

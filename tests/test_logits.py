@@ -195,6 +195,7 @@ def test_the_score_test_of_proportional_odds_is_the_derivatives_of_the_likelihoo
         (lambda: ll.logit(WEATHER, "play ~ windy", event="Yes"), "Did you mean 'yes'"),
         (lambda: ll.logit(WEATHER, "outlook ~ windy"), "multinomial_logit"),
         (lambda: ll.logit(WEATHER, "play"), "response ~"),
+        (lambda: ll.logit(pd.DataFrame({"y": [0, 1], "count": [31.5, 68.5]}), "y ~ 1"), "Percentages"),
         (lambda: ll.ordinal_logit(WEATHER, "outlook ~ windy"), "pd.Categorical"),
         (lambda: ll.logit(WEATHER, "play ~ windy", ridge=-1), "ridge"),
         (

@@ -21,7 +21,7 @@ UNIDENTIFIED = "not identified"
 REPEATED = "repeats other terms"
 REASONS = {
     INFINITE: "zeros in the data push it towards infinity, or leave it undetermined",
-    UNIDENTIFIED: "it rests on a combination of levels that is impossible or was never seen",
+    UNIDENTIFIED: "it rests on levels that never occur together, or on predictors that repeat each other",
     REPEATED: "other terms of the model already do its work",
 }
 

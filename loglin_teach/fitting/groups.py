@@ -11,6 +11,7 @@ from .. import limits
 from ..errors import ModelError, TableError, listing
 from ..models.model import Model
 from ..models.predictors import Predictors, parse_logit
+from ..tables.checks import refuse_percentages
 from ..tables.table import Table
 from .fit import require_table
 
@@ -139,6 +140,8 @@ def _from_frame(frame: Any, formula: str, count: str | None) -> Groups:
     number, example = distinct([key[rows] for key in keys], int(keep.sum()))
     k = len(outcome.levels)
     counts = np.bincount(number * k + outcome.codes[rows], weights[rows], len(example) * k).reshape(-1, k)
+    if np.count_nonzero(counts) == keep.sum() and (counts % 1).any() and all(levels.values()):
+        refuse_percentages(counts)  # one row a cell; case weights may total anything
     predictors, values = _predictors(
         model, levels, {v: x[rows][example] for v, x in values.items()}, counts.sum(1)
     )

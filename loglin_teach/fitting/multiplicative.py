@@ -52,7 +52,8 @@ class Product:
         columns, null = span(design.gram(self.expected > 0))
         slopes = np.pad(slopes, ((0, 0), (design.width - len(theta), 0)))
         # A score is determined if it ignores every change of parameters that leaves the fit alone.
-        if not (abs(slopes @ null) <= 1e-4 * (1 + abs(slopes).max())).all():
+        absent = np.linalg.norm(self.a) * np.linalg.norm(self.b) < 1e-6
+        if absent or not (abs(slopes @ null) <= 1e-4 * (1 + abs(slopes).max())).all():
             raise FitError(
                 "The data do not determine these scores: a level is empty, or the term adds nothing to the "
                 "model. Remove empty levels with table.slice(), or drop a term."
@@ -135,13 +136,19 @@ def fit_product(
     pattern = (u.T * np.log((counts + 0.5) / (base + 0.5))) @ v
     climbs = [maximise(objective, start(a), damping=1e-10, steps=150) for a in _starts(pattern)]
     lowest = min(climb.loss for climb in climbs)
-    best = next((c for c in climbs if c.converged and c.loss <= lowest + 1e-7 * (1 + abs(lowest))), None)
-    expected = loss(predictor(best.beta))[1] if best else None
-    if best is None or expected is None or (expected < 1e-9 * base)[inside & (counts == 0)].any():
+    # An exact fit needs no further proof, and may leave the scores free to wander.
+    peaks = [
+        c for c in climbs if (c.converged or c.loss < 1e-10) and c.loss <= lowest + 1e-7 * (1 + abs(lowest))
+    ]
+    best = peaks[0] if peaks else min(climbs, key=lambda climb: climb.loss)
+    expected, empty = loss(predictor(best.beta))[1], inside & (counts == 0)
+    if (not peaks and empty.any()) or (expected < 1e-9 * base)[empty].any():
         raise FitError(
             f"No finite estimate of {term.kind} exists: empty cells let the scores grow without limit. "
             "Merge sparse levels, or fix the scores with linear_by_linear."
         )
+    if not peaks:
+        best.checked()
     # The df is the model's, so the rank is taken at a typical point, not at a degenerate estimate.
     typical = np.random.default_rng(0).normal(size=len(best.beta))
     rank = len(span(Dense(jacobian(typical)).gram(inside)).columns)

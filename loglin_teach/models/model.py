@@ -136,7 +136,7 @@ class Model(Shown):
         letters = {name: name[0].upper() for name in self.variables}
         distinct = set(letters.values())
         clear = len(distinct) == len(letters) and all(len(c) == 1 and c.isalpha() for c in distinct)
-        spelt = any(len(name) > 1 and set(name) <= distinct for name in letters)
+        spelt = any(len(name) > 1 and set(name) <= {*distinct, "[", "]"} for name in letters)
         return letters if clear and not spelt else None
 
     def brackets(self) -> str:

@@ -85,5 +85,5 @@ def refuse_percentages(counts: np.ndarray) -> None:
             if (abs(totals[totals > 0] - whole) <= min(rounding, 0.02 * whole) + 1e-9).all():
                 raise TableError(
                     f"These numbers are not whole and add up to {whole}. {PERCENTAGES} "
-                    "If they really are weighted counts, pass weights=True."
+                    "If they really are weighted counts, make the table with weights=True."
                 )

@@ -1,0 +1,106 @@
+"""From a click to the next painted frame, in real JupyterLab under Chromium."""
+
+import random
+import sys
+from pathlib import Path
+from statistics import median
+
+from measure import heading, line
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+from lab import jupyterlab
+
+SET_UP = """
+import ipywidgets as w, numpy as np, matplotlib.pyplot as plt, statsmodels.api as sm
+import statsmodels.formula.api as smf, loglin_teach as ll
+from statsmodels.graphics.mosaicplot import mosaic
+
+def draw(*shape):
+    counts = np.random.default_rng().lognormal(3, 0.5, shape).round()
+    return ll.Table(counts, {v: [f"{v}{i}" for i in range(k)] for v, k in zip("abcdef", shape)})
+
+table, ucb, hauser = draw(4, 4, 2, 3), ll.load("ucb_admissions"), ll.load("hauser_mobility")
+"""
+FLOOR = """
+button, label = w.ToggleButton(description="nothing"), w.HTML("0")
+button.observe(lambda _: setattr(label, "value", str(int(label.value) + 1)), "value")
+w.VBox([button, label])
+"""
+RECIPE = """
+frame = table.to_frame()
+
+@w.interact(term=False)
+def recipe(term):
+    fit = smf.glm("count ~ a*b + b*c + d" + " + a*c" * term, frame, family=sm.families.Poisson()).fit()
+    grid = frame.assign(expected=fit.mu).pivot_table(["count", "expected"], ["a", "b"], ["c", "d"], observed=True)
+    display(grid.style.background_gradient().format(precision=1))
+    mosaic(frame.set_index(list("abcd"))["count"], labelizer=lambda _: "")
+    plt.show()
+"""
+SLIDER, MENU = ".noUi-handle", "select"
+# Each widget's cell, the control that is operated, and its goal as a multiple of the floor.
+WIDGETS = {
+    "A button that changes one label (the floor)": (FLOOR, "button", None),
+    "The usual recipe, 4×4×2×3": (RECIPE, "input", None),
+    "Explorer, 4×4×2×3": ("ll.explore(table, 'a*b + b*c + d')", "button:text-is('a × c')", 1.5),
+    "Explorer, 4,096 cells": (
+        "ll.explore(draw(*[4] * 6), 'a*b + b*c + d*e*f')",
+        "button:text-is('a × c')",
+        2,
+    ),
+    "Be the fitter": ("ll.widgets.be_the_fitter(ll.load('diamond_sales_400'))", SLIDER, 2),
+    "Table builder": ("ll.widgets.table_builder()", SLIDER, 2),
+    "Simpson mixer": ("ll.widgets.simpson_mixer()", SLIDER, 2),
+    "Fitting stepper": ("ll.widgets.fitting_stepper(ll.load('substance_use'), '.^2')", "button", 2),
+    "Lattice": ("ll.widgets.lattice(ucb)", MENU, 2),
+    "Recoding trap": ("ll.widgets.recoding_trap(ucb.margin('gender', 'admit'))", MENU, 2),
+    "Sample-size dial": ("ll.widgets.sample_size_dial(hauser)", SLIDER, 2),
+    "Logit mirror": ("ll.widgets.logit_mirror(ucb, 'admit')", "button", 2),
+    "Cell painter": ("ll.widgets.cell_painter(hauser)", "button[title^='Paint father']", 2),
+    "Null simulator": ("ll.widgets.null_simulator()", SLIDER, 2),
+    "Mystery table": ("ll.widgets.mystery_table(seed=1)", "button:has-text('×')", 2),
+}
+OPERATE = """(control, [turn, recipe]) => new Promise((resolve, reject) => {
+    const output = control.closest('.jp-OutputArea'), old = output.querySelector('img');
+    const drawn = records => recipe ? ![null, old].includes(output.querySelector('img'))
+        : records.some(r => r.target.classList?.contains('widget-html-content'));
+    const watch = new MutationObserver(records => {
+        if (!drawn(records)) return;
+        watch.disconnect();
+        // A message posted from the frame's callback arrives once that frame has been painted.
+        const channel = new MessageChannel();
+        channel.port1.onmessage = () => resolve(performance.now() - start);
+        requestAnimationFrame(() => channel.port2.postMessage(0));
+    });
+    watch.observe(output, {childList: true, subtree: true});
+    setTimeout(() => reject(new Error('nothing was redrawn')), 30000);
+    const start = performance.now();
+    if (control.matches('select')) {
+        control.selectedIndex = control.selectedIndex ? 0 : 1;
+        control.dispatchEvent(new Event('change', {bubbles: true}));
+    } else if (control.matches('.noUi-handle')) {
+        control.dispatchEvent(new KeyboardEvent('keydown', {key: turn % 2 ? 'ArrowRight' : 'ArrowLeft'}));
+    } else control.click();
+})"""
+
+
+def run(rounds: int = 8, turns: int = 4, names: tuple[str, ...] = tuple(WIDGETS)) -> None:
+    """Operate each widget in turn, round after round, and print medians against the floor."""
+    times: dict[str, list[float]] = {name: [] for name in names}
+    with jupyterlab() as lab:
+        page = lab.cells(SET_UP, *(WIDGETS[name][0] for name in names), height=1000)
+        for lap in range(rounds + 1):
+            for i, name in enumerate(names, 1):
+                output = page.locator(".jp-CodeCell").nth(i).locator(".jp-OutputArea")
+                output.evaluate("e => e.scrollIntoView({block: 'center'})")
+                page.wait_for_timeout(400)
+                for turn in range(turns):
+                    page.wait_for_timeout(random.uniform(120, 160))  # so that clicks fall anywhere in a frame
+                    took = output.locator(WIDGETS[name][1]).first.evaluate(OPERATE, [turn, "recipe" in name])
+                    times[name] += [took] * (lap > 0)
+    floor, recipe, *_ = medians = [median(values) for values in times.values()]
+    heading("Widget", "Click to frame", "Times the floor", "Goal", "Faster than the recipe by")
+    for name, took in zip(names, medians, strict=True):
+        goal = WIDGETS[name][2]
+        verdict = f"{goal}×" + " (missed)" * (took > goal * floor) if goal else ""
+        line(name, f"{took:.0f} ms", f"{took / floor:.2f}×", verdict, f"{recipe / took:.0f}×")
