@@ -1,0 +1,108 @@
+"""Checks for the exercises in chapter 1."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...fitting.fit import Fit, fit
+from ...fitting.statistics import tail
+from ...tables.datasets import load
+from ...tables.table import Table
+from ..exercise import Exercise
+
+
+def _titanic() -> Fit:
+    return fit(load("titanic").margin("class", "survived"))
+
+
+def _df() -> Exercise:
+    table = Table(np.ones((5, 3), dtype=int), {"region": range(5), "party": range(3)})
+    return Exercise.statistic(
+        fit(table),
+        "df",
+        [(table.counts.size - 1, "That is the df of equal counts. Independence also fits both margins.")],
+        hints=["The df is the cells minus the parameters.", "There are 1 + (5 − 1) + (3 − 1) parameters."],
+        why="The number of voters plays no part.",
+    )
+
+
+def _residual() -> Exercise:
+    fitted, cell = _titanic(), ("first", "yes")
+    observed, expected = fitted.table[cell], fitted.expected[cell]
+    gap = observed - expected
+    return Exercise.number(
+        fitted.residuals()[cell],
+        [
+            (gap, "That is the raw gap. Divide it by the square root of the expected count."),
+            (gap / expected, "Divide by the square root of the expected count, not by the count itself."),
+            (gap**2 / expected, "That is the cell's share of X², the square of the residual."),
+            (gap / observed**0.5, "That divides by the root of the observed count. Use the expected count."),
+            (fitted.residuals("adjusted")[cell], "That is the adjusted residual, which comes in chapter 2."),
+        ],
+        hints=["You need the observed and the expected count.", "(observed − expected) / √expected."],
+        why="Far more first-class passengers survived than independence expects.",
+    )
+
+
+def _equal_shapes() -> Exercise:
+    fitted = fit(load("diamond_shapes"), [])
+    return Exercise.statistic(
+        fitted,
+        "g2",
+        [(0, "That is the model with a shape effect, which copies the data. Fit equal counts.")],
+        hints=["Equal counts put 200 / 3 in every cell.", "ll.fit(table, []) fits equal counts."],
+    )
+
+
+def _larger_sample() -> Exercise:
+    small = fit(load("diamond_sales_400").with_counts([[22, 18], [18, 22]]))
+    return Exercise.number(
+        fit(small.table.with_counts(10 * small.table.counts)).p_value,
+        [
+            (small.p_value, "That is the p-value for 80 diamonds. The same shares in 800 say more."),
+            (small.p_value / 10, "It is G² that is multiplied by 10. Find the p-value of the new G²."),
+            (10 * small.g2, "That is the new G². Now find its p-value."),
+            (tail(10 * small.g2, 3), "That uses 3 df. Independence in a 2×2 table has 1."),
+        ],
+        tolerance=0.02,
+        hints=["Multiply every count by 10, and fit independence.", "A fit has a .p_value."],
+    )
+
+
+EXERCISES: dict[str, Callable[[], Exercise]] = {
+    "1.1": lambda: Exercise.expected(
+        fit(load("diamond_sales_200")),
+        ("oval", "sold"),
+        hints=["Find the total of the oval row and of the sold column.", "Multiply them, and divide by n."],
+    ),
+    "1.2": lambda: Exercise.statistic(
+        fit(load("diamond_sales_200")),
+        "g2",
+        hints=[
+            "np.outer(row totals, column totals) / n gives all four expected counts.",
+            "Add up observed × np.log(observed / expected), and double it.",
+        ],
+    ),
+    "1.3": _df,
+    "1.4": _residual,
+    "1.5a": _equal_shapes,
+    "1.5b": lambda: Exercise.choice(
+        "c",
+        {
+            "a": "The table does not record whether a diamond sold, so it says nothing about sales.",
+            "b": "An interaction needs two variables, and this table has one.",
+        },
+        hints=["Count the variables in the table."],
+        why="That is a main effect, and it is all that a one-way table can show.",
+    ),
+    "1.6a": lambda: Exercise.choice(
+        "b",
+        {
+            "a": "The df is right: (2 − 1) × (2 − 1) = 1.",
+            "c": "A small p-value marks a bad fit. This one is large, so independence is not rejected.",
+        },
+        hints=["Could shape matter, and 80 diamonds still give this table?"],
+        why="Not rejected is not the same as true.",
+    ),
+    "1.6b": _larger_sample,
+}
