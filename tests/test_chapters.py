@@ -38,7 +38,7 @@ def test_solutions_pass_and_blank_answers_stay_quiet(path, monkeypatch, tmp_path
                 exec(source, names if is_code else dict(names))
             (blank if is_code else solved).extend(replies)
             replies.clear()
-    numbers = {number for number in exercises() if int(number.split(".")[0]) == int(path.name[:2])}
+    numbers = {number for number in exercises() if number.split(".")[0].zfill(2) == path.name[:2]}
     assert set(solved) == {(number, "right") for number in numbers}
     assert set(blank) == {(number, "unanswered") for number in numbers}
 
@@ -73,7 +73,7 @@ def test_form(path):
     assert max(len([line for line in source.splitlines() if line.strip()]) for source in code) <= 10
     for target in re.findall(r"\]\((\w+\.ipynb)", prose):
         assert (path.parent / target).exists()
-    if not path.name.startswith("00"):
+    if "01" <= path.name[:2] <= "99":
         asked = re.findall(r"^### Exercise \d+\.\d", prose, re.MULTILINE)
         assert 5 <= len(asked) <= 8
         assert len(FOLDED.findall(prose)) >= len(asked)
