@@ -197,3 +197,14 @@ def test_labels_stay_text():
     result = ll.search(table)
     assert "<b>x" not in result._repr_html_() and "&lt;b&gt;x" in result._repr_html_()
     assert ll.plot.search(result)._repr_png_()
+
+
+@pytest.mark.parametrize("method", ["backward", "forward"])
+def test_an_association_hidden_by_its_own_zeros_is_named(method):
+    # a always equals b, so the term gains about 2n log 2 = 220 but empties 64 cells, at log n = 5 each.
+    table = invented((2,) * 7, 320, 0, terms=())
+    table = table.with_counts(table.counts * np.eye(2).reshape(2, 2, 1, 1, 1, 1, 1))
+    result = ll.search(table, method=method)
+    assert result.overlooked == [("a", "b")]
+    assert "keep='a:b'" in repr(result)
+    assert not ll.search(table, method=method, keep="a:b").overlooked

@@ -1,6 +1,7 @@
 """Figures of searches and groupings."""
 
 from textwrap import fill
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -59,7 +60,12 @@ def search(result: Search, *, ax: Axes | None = None) -> Axes:
     ax.grid(axis="y", color="0.93")
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
-    beside = {"xycoords": ("axes fraction", "data"), "ha": "right", "va": "center", "fontsize": 9}
+    beside: dict[str, Any] = {
+        "xycoords": ("axes fraction", "data"),
+        "ha": "right",
+        "va": "center",
+        "fontsize": 9,
+    }
     ax.annotate(name, (1.15, 1), xycoords="axes fraction", ha="right", va="bottom", fontsize=9, weight="bold")
     for value, row in zip(values, rows, strict=True):
         ax.annotate(number(value, 1), (1.15, row), weight="bold" if row == last else "normal", **beside)
@@ -88,7 +94,7 @@ def groups(result: Grouping, *, ax: Axes | None = None) -> Axes:
     """
     if not isinstance(result, Grouping):
         raise ModelError("Give the result of ll.group_variables(frame). To draw a fit, use ll.plot.graph().")
-    graph, at, colours = result.graph, {}, {}
+    graph, at, colours = result.graph, dict[str, np.ndarray](), dict[str, str]()
     x = y = width = height = 0.0
     for i, group in enumerate(result.groups):
         places = _layout(graph, group)

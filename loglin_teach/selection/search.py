@@ -33,6 +33,7 @@ class Search(Shown):
     ``best`` is the chosen fit. ``path`` has a row for each step, and ``ranking`` lists the best models
     met, with the ``Model`` of each row in the column ``fitted``. ``dropped`` and ``added`` hold the terms
     in order. ``n_models`` is the number of models compared, and ``kept`` the model that all of them contain.
+    ``overlooked`` lists strong terms that lost only because the cells they empty count against their df.
 
     >>> result = ll.search(ll.load("ucb_admissions"))
     >>> result.dropped
@@ -51,6 +52,7 @@ class Search(Shown):
     added: list[Term]
     n_models: int
     kept: Model
+    overlooked: list[Term]
     notes: tuple[str, ...]
 
     @property
@@ -108,6 +110,7 @@ def search(
         path = (forward if method == "forward" else backward)(lattice, first, cost)
         count = exhaustive(lattice, first, penalty, top) if method == "exhaustive" else len(lattice.scores)
         leaders = ranked(lattice, penalty, top)
+        overlooked = _overlooked(lattice, path[-1], penalty)
         if method == "backward" and start is None and criterion != "lrt":
             notes += _second_opinion(lattice, path[-1], measure, penalty)
     finally:
@@ -130,6 +133,7 @@ def search(
         [term for before, after in pairwise(path) for term in after - before],
         count,
         kept,
+        overlooked,
         tuple(notes),
     )
 
@@ -169,7 +173,7 @@ def _starting_order(lattice: Lattice) -> int:
     """Every order, unless that means very many terms, or many that a sparse table cannot estimate."""
     table = lattice.table
     count, occupied = len(table.variables), np.count_nonzero(table.counts)
-    sparse = count > 4 and table.counts.size > 128 and occupied < 0.9 * table.possible.sum()
+    sparse = count > 4 and table.counts.size > 100 and occupied < 0.9 * table.possible.sum()
     for order in range(count, 2, -1):
         terms = frozenset(Model.of_order(table.variables, order).terms)
         if len(terms) - count <= MOST_TERMS and not (sparse and lattice.parameters(terms) > occupied / 2):
@@ -187,6 +191,16 @@ def _second_opinion(lattice: Lattice, chosen: Terms, measure: str, penalty: floa
         f'The search stopped short: method="forward" reaches {lattice.model(rival).brackets()}, '
         f"whose {measure.upper()} is lower by {gap:.1f}."
     ]
+
+
+def _overlooked(lattice: Lattice, chosen: Terms, penalty: float) -> list[Term]:
+    """The terms that are worth their parameters, but not the df of the cells that they would fit as zero."""
+    table, now, gains = lattice.table, lattice.scores[chosen], {}
+    for term in lattice.addable(chosen) if not table.counts[table.possible].all() else []:
+        after, width = lattice.score(chosen | {term}), lattice.parameters(frozenset([term])) - 1
+        if now.df - after.df > width:
+            gains[term] = now.g2 - after.g2 - penalty * width
+    return sorted((term for term in gains if gains[term] > CLOSE), key=lambda term: -gains[term])
 
 
 def _by_penalty(penalty: float) -> Cost:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...models.model import term_name
+from ...models.model import quoted, term_name
 from ...models.statements import and_list
 from ...selection.search import CLOSE, Search
 from .. import numbers
@@ -19,7 +19,8 @@ SHOWN_STEPS, SHOWN_MODELS, SHOWN_LINKS, SHOWN_COMBINATIONS = 16, 5, 12, 5
 AFTERWARDS = "The data chose this model, so its p-values look better than they would on new data."
 
 
-def _captioned(frame: "Results", caption: str, most: int | None) -> Grid:
+def captioned(frame: "Results", caption: str, most: int | None = None) -> Grid:
+    """The first rows of a table of results, under a caption and without its notes."""
     grid = tables.results(frame.iloc[:most], True)[0]
     assert isinstance(grid, Grid)
     return grid._replace(caption=caption)
@@ -40,7 +41,7 @@ def _path(result: Search, whole: bool) -> list[Block]:
     if len(result.path) == 1:
         return [Text(f"No step improved on the starting model, {start}.")]
     cut = 0 if whole else max(len(result.path) - SHOWN_STEPS, 0)
-    grid = _captioned(result.path.iloc[cut:], f"The path from {numbers.shortened(start, 70)}", None)
+    grid = captioned(result.path.iloc[cut:], f"The path from {numbers.shortened(start, 70)}")
     blocks: list[Block] = [grid]
     if cut:
         blocks.append(Text(f"These are the last {SHOWN_STEPS} steps; .path has all of them.", "note"))
@@ -55,7 +56,7 @@ def ranking(result: Search, most: int | None) -> list[Block]:
     """The best models, and whether the choice between them is clear."""
     frame, name = result.ranking.iloc[:most], result.measure.upper()
     caption = f"The best {'of all models' if result.method == 'exhaustive' else 'models met'}, by {name}"
-    grid = _captioned(frame.drop(columns="behind"), caption, None)
+    grid = captioned(frame.drop(columns="behind"), caption)
     grid.head[0].append(Cell(f"Δ{name}"))
     for row, model, behind in zip(grid.body, frame["fitted"], frame["behind"], strict=True):
         row[0] = Cell(fits.title(model) + " (chosen)" * (model == result.best.model))
@@ -78,6 +79,17 @@ def search_notes(result: Search) -> list[str]:
     return [*notes, AFTERWARDS]
 
 
+def _overlooked(result: Search) -> list[str]:
+    if not result.overlooked:
+        return []
+    term = result.overlooked[0]
+    return [
+        f"Zeros hid a real association: {term_name(term)} is well worth its parameters, but some of its "
+        "combinations never occur, and every cell fitted as 0 costs a df. Mark them as structural zeros "
+        f"if they are impossible, or pass keep={':'.join(map(quoted, term))!r}."
+    ]
+
+
 def search(result: Search, whole: bool) -> list[Block]:
     """The chosen model, the way to it, and the runners-up."""
     best = result.best
@@ -86,7 +98,7 @@ def search(result: Search, whole: bool) -> list[Block]:
             f"{rule(result)} chose {fits.title(best.model)} from {plural(result.n_models, 'model')}", "title"
         ),
         *fits.fit(best, whole)[1:],
-        *(Text(note, "caution") for note in result.notes),
+        *(Text(note, "caution") for note in (*result.notes, *_overlooked(result))),
         *_path(result, whole),
         *ranking(result, None if whole else SHOWN_MODELS),
         Text(" ".join(search_notes(result)), "note"),
@@ -118,8 +130,8 @@ def grouping(result: "Grouping", whole: bool) -> list[Block]:
         if not whole and len(links) > SHOWN_LINKS:
             notes.append(f"These are the {SHOWN_LINKS} strongest links; .links and .groups have the rest.")
         blocks += [
-            _captioned(links, "Links, strongest first", most),
-            *(_captioned(frame, caption, few) for caption, frame in striking.items() if len(frame)),
+            captioned(links, "Links, strongest first", most),
+            *(captioned(frame, caption, few) for caption, frame in striking.items() if len(frame)),
             Text(" ".join(notes), "note"),
         ]
     for reason in dict.fromkeys(result.left_out.values()):

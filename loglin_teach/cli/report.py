@@ -1,0 +1,93 @@
+"""``report``."""
+
+import re
+from argparse import ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import Any
+
+from ..errors import LimitError, LoglinError
+
+READING = (
+    "variables", "count", "exposure", "bins", "form", "totals", "blanks", "missing", "sheet", "encoding",
+    "decimal", "weights",
+)  # fmt: skip
+QUOTED = r"""'[^']*'|"[^"]*\""""
+ARGUMENT = re.compile(rf"(?<![\w'\"])({'|'.join(READING)})=(\[[^\]]*\]|\{{[^}}]*\}}|{QUOTED}|\w+|)")
+SPELLINGS = {"True": "yes", "False": "no", "None": "none"}
+
+
+def add_to(commands: Any) -> None:
+    """Add the subcommand."""
+    report = commands.add_parser(
+        "report", help="find a model for a file of data, and write it up as one page"
+    )
+    add = report.add_argument
+    add("file", type=Path, metavar="FILE", help="CSV, TSV, xlsx or ARFF")
+    add("-o", "--output", type=Path, metavar="OUT", help="default: NAME-report.html, beside the file")
+    add("--criterion", choices=["bic", "aic"], default="bic", help="what chooses the model; default: bic")
+    add("--keep", metavar="TERMS", help='terms to force in, such as "sex:age"')
+    add = report.add_argument_group("reading the file").add_argument
+    add("--variables", nargs="+", metavar="COLUMN", help="the columns to use; default: all")
+    add("--count", metavar="COLUMN", help="the column of counts")
+    add("--exposure", metavar="COLUMN", help="the column of exposures, to model rates")
+    add("--bins", nargs="+", action="extend", type=_bins, metavar="COLUMN=HOW",
+        help="age=4 (quantiles), age=width:4, age=cluster:4, age=30,60 (cut points) or age=none")  # fmt: skip
+    add("--form", choices=["cases", "frequency", "crosstab"], help="how the file is laid out")
+    add("--totals", choices=["yes", "no"], help="whether a level that looks like a total is one")
+    add("--blanks", type=int, choices=[0], help="a blank count means no cases")
+    add("--missing", nargs="+", default=[], metavar="ENTRY", help="entries that stand for a missing value")
+    add("--sheet", help="the name of the workbook's sheet")
+    add("--encoding", help="the text's encoding, such as cp1252")
+    add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
+    add("--weights", action="store_true", help="counts that total 1 or 100 are weights, not percentages")
+    report.set_defaults(run=_report)
+
+
+def _bins(text: str) -> tuple[str, Any]:
+    name, _, how = text.rpartition("=")
+    method, _, size = how.rpartition(":")
+    try:
+        if name and how == "none":
+            return name, None
+        if name and "," in how:
+            return name, [float(cut) for cut in how.split(",") if cut]
+        if name:
+            return name, (method or "quantile", int(size))
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"cannot read {text!r}; write age=4, age=width:4, age=30,60 or age=none")
+
+
+def _as_option(argument: re.Match[str]) -> str:
+    """Respell a Python argument that a refusal recommends, such as ``count='n'``, for the command line."""
+    name, value = argument.groups()
+    words = [SPELLINGS.get(word, word) for word in re.findall(rf"{QUOTED}|[\w.-]+", value)]
+    words = [re.sub(r"""^['"](.*)['"]$""", r"\1", word) for word in words]
+    if name == "bins" and words:
+        words = [f"{words[0]}={','.join(words[1:])}"]
+    quoted = [word if re.fullmatch(r"[\w.,=-]+", word) else f'"{word}"' for word in words]
+    return " ".join([f"--{name}", *quoted * (name != "weights")])
+
+
+def _report(options: Namespace) -> None:
+    from ..course import report
+    from ..tables.reading import read_table
+
+    source = options.file.expanduser()
+    output = (options.output or source.parent / f"{source.stem}-report.html").expanduser()
+    reading = {name: getattr(options, name) for name in READING}
+    reading |= {
+        "bins": dict(options.bins or ()) or None,
+        "totals": options.totals and options.totals == "yes",
+    }
+    try:
+        table = read_table(source, **reading)
+        report.check_destination(output)
+        page = report.page(table, source.name, options.criterion, options.keep)
+    except LoglinError as error:
+        message = ARGUMENT.sub(_as_option, str(error))
+        if isinstance(error, LimitError) and "--variables" not in message:
+            message += " For a report, choose a few columns with --variables."
+        raise LoglinError(message) from None
+    report.write(output, page)
+    print(f"Wrote {output}")

@@ -1,0 +1,256 @@
+"""One self-contained page that takes a table to a model."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from html import escape
+from math import prod
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import LoglinError
+from ..fitting.fit import Fit, fit, require_table
+from ..models.model import term_name
+from ..models.specify import Spec, specify
+from ..models.statements import and_list
+from ..results import results
+from ..selection.comparison import compare, lrt
+from ..selection.search import Search, search
+from ..tables.table import Table
+from ..views import diagrams, palette, sentences
+from ..views.crosstab import crosstab
+from ..views.describe import fits, searches, tables
+from ..views.document import Block, Grid, Row, Text
+from ..views.html import html
+from ..views.mosaic import mosaic
+from .files import write_whole
+
+LISTED_CELLS, MOSAIC_CELLS, MOST_TILES, SHOWN = 600, 100, 1_500, 8
+FEW = 5  # a cell with fewer cases than this, observed and expected, has no residual worth reading
+
+
+def page(table: Table, name: str, criterion: str = "bic", keep: str | None = None) -> str:
+    """The report on a table, as HTML. ``name`` is its heading.
+
+    >>> "admit and gender are independent within each department" in page(ll.load("ucb_admissions"), "UCB")
+    True
+    """
+    if len(require_table(table).variables) == 1:
+        result, baseline, against = (
+            None,
+            fit(table, []),
+            "equal " + ("counts", "rates")[table.exposure is not None],
+        )
+        best = min(baseline, fit(table), key=lambda f: getattr(f, criterion))
+    else:
+        result, baseline, against = _search(table, criterion, keep), fit(table), "independence"
+        best = result.best
+    # The chosen model's residuals show what is left over; those of the baseline show what it explains.
+    views = {against: baseline} | ({"the chosen model": best} if best.df < baseline.df and best.df else {})
+    sections = {
+        "The table as read": _as_read(table),
+        "The models compared": _compared(result, {against: baseline, "chosen": best}, criterion),
+        "The chosen model": _chosen(best),
+        "Mosaic": _mosaics(best, views),
+        "Cells that stand out": _standing_out(views),
+        "Cautions": _cautions(best, result, keep),
+    }
+    words = best.words()
+    summary = [
+        Text(f"The model chosen by {criterion.upper()} says: {words}", "title"),
+        Text(f"{sentences.verdict(best)} See the cautions below."),
+    ]
+    body = "".join(f"<h2>{heading}</h2>\n{html(blocks, live=True)}\n" for heading, blocks in sections.items())
+    style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    return (
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(name)}: log-linear report</title>\n<style>\n{style}</style>\n"
+        f"<header><h1><small>Log-linear report</small>{escape(name)}</h1>{html(summary)}</header>\n"
+        f"<main>\n{body}</main>\n</html>\n"
+    )
+
+
+def _search(table: Table, criterion: str, keep: Spec | None) -> Search:
+    """Search, forcing in any term that lost only because some of its combinations never occur."""
+    result = _quick_search(table, criterion, keep)
+    while result.overlooked:
+        result = _quick_search(table, criterion, result.kept.adding(result.overlooked[0]))
+    return result
+
+
+def _quick_search(table: Table, criterion: str, keep: Spec | None) -> Search:
+    """The most thorough search that is still quick."""
+    count, cells = len(table.variables), table.counts.size
+    if count == 2 or (count <= 4 and cells <= 1_000) or (count == 5 and cells <= 200):
+        return search(table, criterion, "exhaustive", keep=keep)
+    methods = ["backward", "forward"] if count <= 6 and cells <= 1_000 else ["forward"]
+    found = [search(table, criterion, method, keep=keep) for method in methods]
+    return min(found, key=lambda result: round(getattr(result.best, criterion), 6))
+
+
+def _as_read(table: Table) -> list[Block]:
+    if table.counts.size <= LISTED_CELLS:
+        return tables.table(table, True)
+    notes = [block for block in tables.table(table, False) if isinstance(block, Text)][: len(table.notes) + 1]
+    margins: list[Block] = [
+        crosstab({name: levels}, table.margin(name).counts) for name, levels in table.levels.items()
+    ]
+    return [
+        *notes,
+        Text("The table is too large to list, so here are the first totals of each variable."),
+        Row(margins),
+    ]
+
+
+def _compared(result: Search | None, named: dict[str, Fit], criterion: str) -> list[Block]:
+    named["saturated"] = fit(named["chosen"].table, "saturated")
+    landmarks = searches.captioned(compare(named).drop(columns="dissimilarity"), "For scale")
+    reading = (
+        f"G² measures how far a model is from the counts, and {criterion.upper()} sets that against how "
+        "simple the model is. Lower is better; the saturated model, which reproduces every count, scores 0."
+    )
+    if result is None:
+        return [Text(reading), landmarks._replace(caption="")]
+    how = f"{searches.rule(result)} compared {sentences.plural(result.n_models, 'model')}. "
+    letters = result.best.model.initials or {}
+    key = "Each bracket holds variables that the model lets interact. " + ", ".join(
+        f"{letter} = {name}" for name, letter in letters.items()
+    )
+    return [Text(how + reading), *searches.ranking(result, SHOWN), Text(key, "note"), landmarks]
+
+
+def _chosen(best: Fit) -> list[Block]:
+    model = best.model
+    blocks: list[Block] = [*fits.fit(best, True)[:3]]
+    tests = {term_name(m): lrt(fit(best.table, model.dropping(m)), best) for m in model.margins if len(m) > 1}
+    if tests:
+        rows = [
+            {"term": k, "delta_g2": t.g2, "delta_df": t.df, "p_value": t.p_value} for k, t in tests.items()
+        ]
+        losses = results(rows, "term").sort_values("delta_g2", ascending=False)
+        graph = diagrams.graph(model.variables, model.edges(), "Lines join associated variables", 300, 200)
+        blocks.append(Row([searches.captioned(losses, "What dropping each term would cost"), graph]))
+    return [*blocks, Text(best.code(), "code")]
+
+
+def _drawn_variables(best: Fit) -> list[str]:
+    """As many variables as a mosaic can show, those in most terms first."""
+    sizes, chosen = dict(zip(best.table.variables, best.table.shape, strict=True)), list[str]()
+    while left := [name for name in sizes if name not in chosen]:
+        most = MOST_TILES if len(chosen) < 2 else MOSAIC_CELLS
+        fitting = [name for name in left if prod(sizes[v] for v in (*chosen, name)) <= most]
+        if not fitting or len(chosen) == 5:
+            break
+        linked = {v: [t for t in best.model.terms if v in t] for v in fitting}
+        chosen.append(
+            max(fitting, key=lambda v: (sum(set(t) <= {v, *chosen} for t in linked[v]), len(linked[v])))
+        )
+    return [name for name in sizes if name in chosen]
+
+
+def _mosaics(best: Fit, views: dict[str, Fit]) -> list[Block]:
+    names = _drawn_variables(best)
+    part = best.table.margin(*names)
+    wide = len(views) == 1 or part.counts.size > 32
+    size = (440, 340) if not wide else (860, 520) if part.counts.size > 32 else (620, 360)
+    painter = diagrams.MosaicPainter(mosaic(part.levels, part.counts, *size))
+    pictures: list[Block] = []
+    for name, fitted in views.items():
+        expected = np.asarray(fitted.expected.margin(*names))
+        residuals = (part.counts - expected) / np.sqrt(np.where(expected > 0, expected, 1))
+        pictures.append(painter.picture(palette.bands(residuals), f"Shaded against {name}"))
+    text = "Each tile is a cell, and its area is the count. Shaded tiles are those that a model misses."
+    if len(names) < len(best.table.variables):
+        text += f" Only {and_list(names)} are drawn; the other variables are summed out."
+    if not best.df:
+        text += " The chosen model misses none, as it reproduces every count."
+    return [Text(text), Row(pictures), Text(palette.KEY, "note")]
+
+
+def _standing_out(views: dict[str, Fit]) -> list[Block]:
+    blocks: list[Block] = []
+    for name, fitted in views.items():
+        table, expected = fitted.table, np.asarray(fitted.expected)
+        residuals = np.nan_to_num(np.asarray(fitted.residuals()))
+        bands = palette.bands(residuals) * (np.maximum(table.counts, expected) >= FEW)
+        cells = sorted(map(tuple, np.argwhere(bands)), key=lambda cell: -round(abs(residuals[cell]), 8))
+        if not cells:
+            blocks.append(Text(f"No cell stands out against {name}."))
+            continue
+        rows = [
+            {
+                "cell": table.cell_name(c),
+                "observed": table.counts[c],
+                "expected": expected[c],
+                "residual": residuals[c],
+            }
+            for c in cells[:SHOWN]
+        ]
+        cut = f": the first {SHOWN} of {len(cells):,}" * (len(cells) > SHOWN)
+        blocks.append(
+            _shaded(
+                searches.captioned(results(rows, "cell"), f"Against {name}{cut}"), [bands[c] for c in cells]
+            )
+        )
+    note = (
+        f"A cell stands out if its Pearson residual is beyond 2 and it has at least {FEW} cases, observed or "
+        "expected. In a large table a few will do so by chance."
+    )
+    return [*blocks, Text(note, "note")]
+
+
+def _shaded(grid: Grid, bands: Sequence[int]) -> Grid:
+    body = [
+        [*row[:-1], row[-1]._replace(band=int(band))] for row, band in zip(grid.body, bands, strict=False)
+    ]
+    return grid._replace(body=body)
+
+
+def _cautions(best: Fit, result: Search | None, keep: str | None) -> list[Block]:
+    notes = searches.search_notes(result) if result else []
+    asked = specify(best.table, keep or [])
+    if result and (forced := [term_name(m) for m in result.kept.margins if len(m) > 1 and m not in asked]):
+        notes.append(
+            f"Some combinations of {and_list(forced)} never occur. Each cell fitted as 0 costs a df, which "
+            "would have hidden a strong association, so the report forced it in."
+        )
+    if best.table.dropped:
+        rows = sentences.plural(best.table.dropped, "row")
+        notes.append(
+            f"Leaving out {rows} with missing values can bias the result, if those differ from the rest."
+        )
+    if best.df and best.p_value < sentences.ALPHA:
+        notes.append(
+            "The test rejects the chosen model: it is a simple summary, and some real pattern remains."
+        )
+    notes += [
+        "Every figure assumes that the cases are independent, and that each is counted once.",
+        "An association is not a cause. A variable that is not in the table could create it, or hide one.",
+    ]
+    return [*sentences.cautions(best), *(Text(note, "caution") for note in notes)]
+
+
+def _seal(content: bytes) -> bytes:
+    return f"<!-- loglin-teach report {sha256(content).hexdigest()} -->\n".encode()
+
+
+def check_destination(path: Path) -> None:
+    """Refuse to replace anything but an earlier report that nobody has edited."""
+    if not path.parent.is_dir():
+        raise LoglinError(f"There is no folder {path.parent}. Make it, or choose another place with -o.")
+    if not path.exists():
+        return
+    if path.is_file():
+        with path.open("rb") as file:
+            first = file.readline(200)
+            if first.startswith(b"<!-- loglin-teach") and first == _seal(file.read()):
+                return
+    raise LoglinError(f"{path} exists and is not an unedited report. Choose another name with -o.")
+
+
+def write(path: Path, text: str) -> None:
+    """Save a page under a checksum, by which a later run knows that it may replace it."""
+    check_destination(path)
+    content = text.encode("utf-8", "replace")
+    write_whole(path, _seal(content) + content)
