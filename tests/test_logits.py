@@ -88,6 +88,15 @@ def test_the_default_event_is_shown(labels, event):
     assert f"y is {event}," in repr(logit.coefficients())
 
 
+def test_ungrouped_cases_have_a_test_of_terms_but_not_of_fit():
+    frame = people(2)
+    smaller, larger = ll.logit(frame, "y ~ 1"), ll.logit(frame, "y ~ year")
+    assert np.isnan(larger.p_value)
+    assert ll.lrt(smaller, larger).p_value == pytest.approx(
+        smf.logit("y ~ year", frame).fit(disp=False).llr_pvalue
+    )
+
+
 def test_evaluation():
     train, test = people(3), people(3, 80, seed=2)
     p = smf.mnlogit("y ~ town + year", train).fit(disp=False).predict(test).to_numpy()

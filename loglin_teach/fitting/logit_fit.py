@@ -121,6 +121,16 @@ class Logit(Goodness):
         return tuple(found)
 
     @property
+    def ungrouped(self) -> bool:
+        """Whether most groups hold one case, as with a measured predictor. G² then says nothing about fit."""
+        return bool((self._counts.sum(1) <= 1).mean() > 0.5)
+
+    @property
+    def p_value(self) -> float:
+        """The p-value of G²; NaN when df is 0 or the cases are ungrouped."""
+        return np.nan if self.ungrouped else super().p_value
+
+    @property
     def log_likelihood(self) -> float:
         """Σ y ln p, with no multinomial constant."""
         return float(xlogy(self._counts, self._expected / self._expected.sum(1, keepdims=True)).sum())

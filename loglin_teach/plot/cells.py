@@ -167,11 +167,11 @@ def observed_expected(data: Table | Fit, *, ax: Axes | None = None) -> Axes:
             index = np.unravel_index(cell, fitted.table.shape)
             name = ", ".join(levels[i] for levels, i in zip(fitted.table.levels.values(), index, strict=True))
             # Above and to the left of the diagonal, or below and to the right, where no points are.
-            inward = sign > 0 and expected[cell] < top / 12
+            inward = sign > 0 and (expected[cell] / top) ** 0.5 < len(name[:40]) / 55
             ax.annotate(
                 literal(name, 40),
                 (expected[cell], observed[cell]),
-                (-3 * sign, 9 * sign),
+                (7, 0) if inward else (-3 * sign, 9 * sign),
                 textcoords="offset points",
                 ha="right" if sign > 0 and not inward else "left",
                 va="center",

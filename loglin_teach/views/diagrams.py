@@ -91,8 +91,10 @@ def graph(
         across, down = unit[name]
         # At the sides, a label leans outwards to stay off the lines that leave its node.
         text = shortened(name, 13)
-        lean = max(0.0, min(3.2 * len(text) - 2, width / 2 - abs(x - width / 2) - 3.2 * len(text)))
-        x_text = x + (lean * np.sign(across) if len(variables) > 4 and abs(across) > 0.4 else 0)
+        half, out = 3.3 * len(text), abs(x - width / 2)
+        if abs(across) > 0.4:
+            out = min(max(out + (half - 2) * (len(variables) > 4), half + 3), width / 2 - half)
+        x_text = width / 2 + out * np.sign(across)
         shapes += [svg.circle(x, y, 5), svg.text(x_text, y + (14 if down > 0.01 else -14), text)]
     words = (
         "a graph joining " + "; ".join(f"{a} and {b}" for a, b in edges[:15])

@@ -116,6 +116,8 @@ def mosaic(levels: Levels, sizes: np.ndarray, width: int, height: int) -> Mosaic
 
 def best_order(sizes: np.ndarray) -> tuple[int, ...]:
     """The order of splits that is easiest to read: most levels first, then whichever gives fewest slivers."""
+    if sizes.ndim < 3:  # rows stay rows, as in the table
+        return tuple(range(sizes.ndim))
     first = sorted(range(sizes.ndim), key=lambda axis: -sizes.shape[axis])
     shape = [sizes.shape[axis] for axis in first]
 

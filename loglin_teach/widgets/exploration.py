@@ -1,5 +1,6 @@
 """The explorer's state: a path of models through one table. It knows nothing of ipywidgets."""
 
+from collections.abc import Iterable
 from itertools import combinations
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from ..models.cell_terms import CellTerm, square_pairs
 from ..models.model import Model, Term, term_name
 from ..models.specify import Spec, specify
 from ..models.statements import and_list
+from ..tables.labelled import several
 from ..tables.table import Table
 
 AnyTerm = Term | CellTerm
@@ -49,7 +51,7 @@ def story(before: Model, after: Model, term: AnyTerm) -> str:
 class Exploration:
     """The terms on offer, and the fits visited so far."""
 
-    def __init__(self, table: Table, model: Spec = "independence") -> None:
+    def __init__(self, table: Table, model: Spec = "independence", offer: Iterable[str] = ()) -> None:
         variables = require_table(table).variables
         if not 2 <= len(variables) <= 6:
             mend = "Choose some with table.margin(...)." if len(variables) > 6 else "Use ll.fit() for one."
@@ -66,16 +68,16 @@ class Exploration:
             "Main effects" if k == 1 else f"{k}-way": list(combinations(variables, k))
             for k in range(1, len(variables) + 1)
         }
-        if patterns := list(dict.fromkeys([*self._square_terms(), *self.fit.model.cell_terms])):
-            self.groups["Patterns"] = [*patterns]
+        offered = [term for name in several(offer) for term in specify(table, name).cell_terms]
+        for term in dict.fromkeys([*self._square_terms(), *self.fit.model.cell_terms, *offered]):
+            heading = "Patterns" + f" in {term_name(term.variables)}" * (len(variables) > 2)
+            self.groups.setdefault(heading, []).append(term)
 
     def _square_terms(self) -> list[CellTerm]:
         levels = self.table.levels
         pairs = [pair for pair in square_pairs(levels) if len(levels[pair[0]]) > 2 or len(levels) == 2]
         if len(pairs) == 1:
             return [CellTerm(kind, pairs[0]) for kind in ("diagonal", "corners", "uniform_association")]
-        if len(levels) == 2 and min(self.table.shape) > 2 and self.table.ordered == set(levels):
-            return [CellTerm("uniform_association", self.table.variables)]
         return []
 
     @property

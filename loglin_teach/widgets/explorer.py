@@ -18,9 +18,11 @@ from .panel import Panel, row
 class Explorer(Panel):
     """One button a term, over the observed and expected tables. Make one with ``ll.explore``."""
 
-    def __init__(self, table: Table, model: Spec = "independence", name: str = "table") -> None:
+    def __init__(
+        self, table: Table, model: Spec = "independence", name: str = "table", offer: Iterable[str] = ()
+    ) -> None:
         super().__init__()
-        self.state, self.table_name = Exploration(table, model), name
+        self.state, self.table_name = Exploration(table, model, offer), name
         self.buttons = {
             term: self.switch(label(term), partial(self._clicked, term), tip=f"Add or remove {label(term)}")
             for term in self.state.terms
@@ -79,8 +81,10 @@ class Explorer(Panel):
                 button.value = not button.value
 
 
-def explore(table: Table, model: Spec | Fit = "independence") -> Explorer:
+def explore(table: Table, model: Spec | Fit = "independence", *, offer: Iterable[str] = ()) -> Explorer:
     """Open the explorer on a table of 2 to 6 variables, starting from ``model``.
+
+    ``offer`` names further terms to give buttons to, such as ``"row_effects"``.
 
     >>> explorer = ll.explore(ll.load("ucb_admissions"))
     >>> explorer.toggle("admit:department")
@@ -92,4 +96,4 @@ def explore(table: Table, model: Spec | Fit = "independence") -> Explorer:
     caller = inspect.currentframe()
     names = caller.f_back.f_globals if caller and caller.f_back else {}
     name = next((key for key, value in names.items() if value is table and not key.startswith("_")), "table")
-    return Explorer(table, model.model if isinstance(model, Fit) else model, name)
+    return Explorer(table, model.model if isinstance(model, Fit) else model, name, offer)

@@ -92,6 +92,14 @@ def test_square_tables_have_pattern_buttons():
     assert lit(explorer) == {"father"}
 
 
+def test_other_patterns_are_offered_on_request():
+    table = ll.load("mental_health")
+    assert "uniform association" not in controls(ll.explore(table))
+    explorer = ll.explore(table, offer=["row_effects"])
+    click(explorer, "row effects")
+    assert explorer.fit.df == (6 - 1) * (4 - 2)
+
+
 def test_a_refusal_shows_in_the_panel_and_the_button_springs_back():
     table = ll.load("glass_mobility")
     explorer = ll.explore(ll.Table(table.counts, table.levels, ordered=[]))
