@@ -95,7 +95,9 @@ def plan(columns: dict[str, Any], variables: Any, count: Any, exposure: Any, bin
 
 def is_measurement(values: pd.Series, rows: int) -> bool:
     """Whether a column has too many different numbers to be category codes."""
-    if isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered:
+    if isinstance(values.dtype, pd.CategoricalDtype) and (
+        values.cat.ordered or len(values.cat.categories) <= 8
+    ):
         return False
     distinct = pd.Series(values.unique()).dropna()
     if len(distinct) <= 8 or distinct.dtype.kind in "mM":
@@ -141,4 +143,4 @@ def coded(values: pd.Series) -> Coded:
             levels, ordered = ["False", "True"], True
     position = {level: i for i, level in enumerate(levels)}
     recode = np.array([*(position.get(level, -1) for level in labels), -1])
-    return Coded(recode[codes], tuple(levels), ordered)
+    return Coded(recode.take(codes), tuple(levels), ordered)

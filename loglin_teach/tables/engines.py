@@ -47,8 +47,9 @@ def engine_counts(frame: Any, *choices: Any) -> tuple[dict[str, pd.Series], Plan
     for key, name in keys.items():
         if how := chosen.bins.get(name):
             cuts = _cuts(rows, key, how, name, "count" in summed)
-            above = nw.sum_horizontal(*((nw.col(key) >= cut).cast(nw.Float64) for cut in cuts))
-            rows = rows.with_columns(nw.when(~nw.col(key).is_null()).then(above).alias(key))
+            above = sum((nw.col(key) >= cut).cast(nw.Float64) for cut in cuts)
+            # Adding the column times zero keeps its missing values missing.
+            rows = rows.with_columns(nw.col(key).clip(0, 1) * 0 + above)
             declared[key] = bin_labels(cuts)
             binned.add(key)
         elif schema[name] in (nw.Categorical, nw.Enum):

@@ -69,7 +69,6 @@ def counted(
     *,
     rows: np.ndarray | None = None,
     notes: Iterable[str] = (),
-    unordered: Iterable[str] = (),
 ) -> Table:
     """Add rows up into cells. ``rows`` is how many of the data's rows each stands for, if not one."""
     factors = {}
@@ -99,7 +98,7 @@ def counted(
     table = Table(
         rows_in_cell if chosen.counts is None else total(chosen.counts, "count"),
         {name: factor.levels for name, factor in factors.items()},
-        ordered=[name for name, factor in factors.items() if factor.ordered and name not in unordered],
+        ordered=[name for name, factor in factors.items() if factor.ordered],
         # Percentages come one to a cell, so several rows to a cell are cases with weights.
         weights=weights or (rows_in_cell.max() > 1 and not _is_margin(columns, chosen, len(complete))),
         dropped=int((~complete).sum() if rows is None else rows[~complete].sum()),

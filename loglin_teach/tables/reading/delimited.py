@@ -126,11 +126,11 @@ def _long_body(
         # One spare column, so that a stray separator is reported with its row.
         columns = list(range(width + 1))
         return pd.read_csv(
-            io.BytesIO((delimiter * width + "\n").encode() + text.encode(errors="replace")),
+            io.BytesIO(text.encode(errors="replace")),
             sep=delimiter,
-            header=0,
+            header=None,
             names=columns,
-            skiprows=range(1, first + 1),
+            skiprows=first,
             dtype={j: float if j in plain else "category" for j in columns},
             keep_default_na=False,
             na_values={j: [""] for j in plain},

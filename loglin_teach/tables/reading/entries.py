@@ -13,8 +13,8 @@ from .request import Request
 from .sheet import texts
 
 ID_NAME = re.compile(
-    r"(?i:|unnamed: 0|index|row|obs|case|record|respondent|subject|participant|no\.|nr\.?|#|(.*[\W_])?id|id[\W_].*)"
-    r"|.*[a-z]I[dD]"
+    r"(?i:|unnamed: 0|index|row|obs|case|record|respondent|subject|participant|no\.|nr\.?|#"
+    r"|(.*[\W_])?id|id[\W_].*)|.*[a-z]I[dD]"
 )
 SHARE_NAME = re.compile(
     r".*%.*|(.*[\W_])?(per ?cent(age)?s?|pct|perc|prop|proportions?|shares?|prozent)(\W.*)?", re.I
@@ -38,12 +38,12 @@ def as_counts(values: pd.Series, where: str, request: Request, usual: str | None
     entries = [str(text) for text in texts(values)]
     if any(text.endswith("%") for text in entries):
         raise TableError(f"There are percentages in {where}. {PERCENTAGES}")
-    numbers = _parsed(values, request.decimal or decimal_mark(entries, where, usual))
+    numbers = _parsed(values, request.decimal or decimal_mark(entries, where, usual, request.notes))
     wrong = values[numbers.isna() & values.notna()].astype(str)
     if len(wrong := wrong[~wrong.isin(DASHES) & ~wrong.str.startswith("=")]):
         raise TableError(
-            f"In {where}, row {wrong.index[0]} has {wrong.iloc[0][:40]!r} where a number belongs. Correct it, "
-            "check decimal=, or keep one table to a file."
+            f"In {where}, row {wrong.index[0]} has {wrong.iloc[0][:40]!r} where a number belongs. "
+            "Correct it, check decimal=, or keep one table to a file."
         )
     return numbers
 
@@ -55,7 +55,9 @@ def as_variable(values: pd.Series, name: str, request: Request, usual: str | Non
         return values
     if any(re.match(r"0\d|\d{16}", text) for text in entries) and name not in (request.bins or ()):
         return values
-    numbers = _parsed(values, request.decimal or decimal_mark(entries, f"the column {name!r}", usual))
+    numbers = _parsed(
+        values, request.decimal or decimal_mark(entries, f"the column {name!r}", usual, request.notes)
+    )
     if numbers.count() < values.count():
         raise TableError(
             f"The column {name!r} mixes decimal points and decimal commas, or does not suit decimal=. See "
@@ -73,11 +75,10 @@ def _parsed(values: pd.Series, decimal: str) -> pd.Series:
 
 def is_id(name: str, values: pd.Series) -> bool:
     """Whether a column tells rows apart, as ids, names, time stamps and comments do."""
-    filled = values.count()
-    start = values.iloc[:2000]
-    if start.nunique() <= start.count() / 2:
+    values = values.iloc[:10_000]
+    filled, distinct = values.count(), values.nunique()
+    if distinct <= filled / 2:
         return False
-    distinct = values.nunique()
     if ID_NAME.fullmatch(name):
         return distinct == filled or distinct > max(12, filled / 2)
     if distinct < 12 or getattr(values.dtype, "ordered", False):
@@ -88,15 +89,52 @@ def is_id(name: str, values: pd.Series) -> bool:
     return distinct == len(values) and bool((numbers.diff().iloc[1:] == 1).mean() > 0.8)
 
 
+def spare_columns(body: pd.DataFrame, headings: dict[str, str], has_counts: bool) -> dict[str, str]:
+    """The columns that are no variables unless asked for, each with the reason."""
+    spare = {}
+    for name in body:
+        values = body[name]
+        if values.isna().all():
+            spare[name] = "empty"
+        elif body.shape[1] == 1 or getattr(values.dtype, "ordered", False):
+            continue
+        elif has_counts and SHARE_NAME.fullmatch(name) and holds_values(values) and _needless(body, name):
+            spare[name] = "percentages"
+        elif is_id(headings[name], values) and not (has_counts and _labels_cells(body, name, headings[name])):
+            spare[name] = "like an id: different in nearly every row"
+        elif body.shape[1] > 2 and not is_numeric(values) and len(body) > 3:
+            distinct, filled = len(texts(values)), values.notna().to_numpy().sum()
+            if distinct == 1:
+                spare[name] = "only one value"
+            elif name != body.columns[0] and distinct == filled < len(body) / 4:
+                spare[name] = "occasional remarks"
+    return spare
+
+
+def _needless(body: pd.DataFrame, name: str) -> bool:
+    """Whether the rows differ even without this column and its like."""
+    labels = body[[other for other in body if other != name and not SHARE_NAME.fullmatch(other)]]
+    return labels.shape[1] > 0 and not filled_down(labels).duplicated().any()
+
+
+def _labels_cells(body: pd.DataFrame, name: str, heading: str) -> bool:
+    """Whether a column that differs in every row is the labels of cells, and no id of weighted cases."""
+    if ID_NAME.fullmatch(heading):
+        return False
+    return body.shape[1] < 3 or not body.drop(columns=name).duplicated().any()
+
+
 def filled_down(labels: pd.DataFrame) -> pd.DataFrame:
     """Repeat outer labels that are written once for a block of rows, as merged cells are."""
+    if labels.shape[1] < 2 or labels.iloc[:, 0].isna().mean() < 0.25:
+        return labels
     filled = labels.copy()
     blank = pd.Series(True, index=labels.index)
-    for name in labels.columns[:-1]:
-        values = labels[name]
+    for j in range(labels.shape[1] - 1):
+        values = labels.iloc[:, j]
         blank &= values.isna()
         repeats = (values.astype(object) == values.astype(object).shift()).any()
         if blank.mean() < 0.25 or blank.iloc[0] or repeats:
             break
-        filled[name] = values.mask(blank, values.ffill())
+        filled.isetitem(j, values.mask(blank, values.ffill()))
     return labels if filled.duplicated().any() else filled

@@ -39,7 +39,8 @@ def choose_form(names: list[str], body: pd.DataFrame, request: Request) -> tuple
     grid = {FORMS["crosstab"]: {"form": "crosstab"}}
     if count is not None:
         beside = [name for name in numeric if name != count and not SHARE_NAME.fullmatch(name)]
-        if stub and is_grid and count in names[stub:] and beside and not set(beside) & set(names[:stub]):
+        # "N" may be the "no" beside a "Y", or the total of its row.
+        if is_grid and count.lower() == "n" and beside and {count, *beside} <= set(names[stub:]):
             raise AmbiguityError(
                 f"{count!r} could hold the counts, or be one column of a cross-tabulation.",
                 {f"{count} holds the counts": {"count": count}} | grid,
@@ -106,7 +107,8 @@ def _rows_form(columns: dict[str, pd.Series], numeric: list[str], request: Reque
                 continue
             raise TableError(f"The only numbers are in {name!r}. {PERCENTAGES}")
         distinct = values.iloc[:2000].nunique()
-        varied = distinct > max(4, min(len(values) / 2, 30)) and request.variables is None
+        all_differ = distinct == values.count() > 1 and len(numeric) > 1
+        varied = (distinct > max(4, min(len(values) / 2, 30)) or all_differ) and request.variables is None
         named = COUNT_WORDS.fullmatch(name) or WEIGHT_WORDS.fullmatch(name)
         if rest and (request.form or one_a_cell or (named and request.variables is None) or varied):
             answers: dict[str, dict] = {f"{name} holds counts or weights": {"count": name}}
@@ -114,7 +116,8 @@ def _rows_form(columns: dict[str, pd.Series], numeric: list[str], request: Reque
                 answers[FORMS["cases"]] = {"form": "cases"}
             if distinct > 8:
                 answers[f"{name} is continuous: bin it"] = {"form": "cases", "bins": {name: 4}}
-            raise AmbiguityError(f"The numbers in {name!r} could be counts, or a variable.", answers)
+            layout = " (A cross-tabulation needs all its labels on the left.)" * bool(all_differ)
+            raise AmbiguityError(f"The numbers in {name!r} could be counts, or a variable.{layout}", answers)
     if request.form:
         raise TableError(f"No column is called any of {sorted(COUNT_NAMES)}. Name the counts with count=.")
     return "cases", None

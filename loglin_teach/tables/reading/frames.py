@@ -5,7 +5,7 @@ import pandas as pd
 
 from ...errors import TableError
 from ..checks import PERCENTAGES
-from ..columns import COUNT_NAMES, is_numeric, named_columns
+from ..columns import is_numeric, named_columns
 from ..labelled import label
 from ..tabulate import is_crosstab
 from .grids import Unfolded, unfolded
@@ -14,42 +14,38 @@ from .request import Request
 from .sheet import text_column
 
 
-def from_pandas(data: pd.Series | pd.DataFrame, request: Request) -> tuple[Unfolded | Layout, list[str]]:
-    """The cells of a cross-tabulation, or else rows; and the variables that pandas put in order by itself."""
+def from_pandas(data: pd.Series | pd.DataFrame, request: Request) -> Unfolded | Layout:
+    """The cells of a cross-tabulation, or else rows."""
     if not len(data):
         raise TableError("The data has no rows.")
-    labelled = any(name is not None for name in data.index.names) or data.index.dtype.kind not in "iu"
+    worded = data.index.dtype.kind not in "iu"
+    labelled = worded or data.index.name is not None
     if isinstance(data, pd.Series):
         if data.name == "proportion":
             raise TableError(f"{PERCENTAGES} Leave out normalize=True.")
-        if labelled and is_numeric(data) and request.form != "cases":
-            request.count = "count" if "count" not in data.index.names else "number of cases"
+        if (labelled or data.name == "count") and is_numeric(data) and request.form != "cases":
+            request.count, labelled = "count" if "count" not in data.index.names else "number of cases", True
         data = data.to_frame(request.count or ("value" if data.name is None else data.name))
-    counts = request.count or any(label(name).lower() in COUNT_NAMES for name in data.columns)
-    grid = is_crosstab(data) or (labelled and not counts and all(is_numeric(v) for _, v in data.items()))
-    if grid and request.form in (None, "crosstab") and request.count is None and data.shape[1]:
-        if is_crosstab(data) or data.index.dtype.kind not in "iu" or request.form:
-            sides = [_labels(data.index), _labels(data.columns)]
-            cells = unfolded(sides[0], sides[1], data.to_numpy(dtype=float, na_value=np.nan).ravel())
-            request.blanks = 0  # as unstack() leaves them
-            given = [values for side in sides for _, values in side.items()]
-            return cells, [name for name, values in zip(cells.labels, given, strict=True) if _sorted(values)]
+    # Other frames of numbers take the way of a file, which asks if it cannot tell.
+    if is_crosstab(data) and data.shape[1] and request.form in (None, "crosstab") and request.count is None:
+        sides = [_labels(data.index), _labels(data.columns)]
+        cells = unfolded(sides[0], sides[1], data.to_numpy(dtype=float, na_value=np.nan).ravel())
+        request.blanks = 0  # as unstack() leaves them
+        given = zip(cells.labels, (values for side in sides for _, values in side.items()), strict=True)
+        return cells._replace(unordered=tuple(str(name) for name, values in given if _sorted(values)))
     if labelled:
         index = _labels(data.index)
-        index.columns = [
-            name or ("row" if index.shape[1] == 1 else f"row {i + 1}") for i, name in enumerate(index)
-        ]
-        data = pd.concat(
-            [index.drop(columns=data.columns, errors="ignore"), data.reset_index(drop=True)], axis=1
-        )
+        index.columns = [name or "row" + f" {i + 1}" * (index.shape[1] > 1) for i, name in enumerate(index)]
+        index = index.drop(columns=data.columns, errors="ignore")
+        data = pd.concat([index, data.reset_index(drop=True)], axis=1)
     columns = named_columns(data.set_axis(range(1, len(data) + 1)))
     body = {j: _column(values, request.missing) for j, values in enumerate(columns.values())}
-    return Layout([list(columns)], pd.DataFrame(body)), []
+    return Layout([list(columns)], pd.DataFrame(body))
 
 
 def _labels(index: pd.Index) -> pd.DataFrame:
     names = ["" if name is None else label(name) for name in index.names]
-    return index.to_frame(index=False, allow_duplicates=True).set_axis(names, axis=1)
+    return index.set_names(range(index.nlevels)).to_frame(index=False).set_axis(names, axis=1)
 
 
 def _sorted(values: pd.Series) -> bool:

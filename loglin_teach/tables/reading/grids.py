@@ -21,6 +21,7 @@ class Unfolded(NamedTuple):
 
     labels: pd.DataFrame
     counts: pd.Series
+    unordered: tuple[str, ...] = ()
 
 
 def from_layout(layout: Layout, request: Request, usual: str | None) -> Unfolded:
@@ -30,7 +31,9 @@ def from_layout(layout: Layout, request: Request, usual: str | None) -> Unfolded
     stub = layout.stub or stub_width(header[0], body) or words
     if stub >= len(header[0]):
         raise TableError("A cross-tabulation needs labels on the left and counts on the right. Check form=.")
-    if not any(header[-1][stub:]):  # as pandas writes it: every variable is named on the left
+    if len(header) > 1 and not any(
+        header[-1][stub:]
+    ):  # as pandas writes it: every variable is named on the left
         *header, corner = header
         down, across = corner[:stub], [next(filter(None, row[:stub]), "") for row in header]
     else:

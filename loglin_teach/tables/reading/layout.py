@@ -10,7 +10,7 @@ from ...errors import TableError, listing
 from ..columns import COUNT_NAMES
 from .numerals import is_number, is_value
 from .request import Request
-from .sheet import Sheet, row_text, texts
+from .sheet import Sheet, only, row_text, texts
 
 NOTE = re.compile(
     r"[*†#]|[^:\d]{2,30}:(\s|$)|\(?\d+ (rows?|records?)\b|(table|tabelle|tableau|tabla) \d", re.I
@@ -53,12 +53,11 @@ def find_layout(sheet: Sheet, request: Request) -> Layout:
     named = [
         used[j] for j in range(len(used)) if any(sheet.head[i][used[j]] for i in lines[top : top + depth])
     ]
-    filled = body.notna()
-    body = body if (some := filled.any(axis=1)).all() else body[some]
+    body = only(body, np.any([values.notna() for _, values in body.items()], axis=0))
     body = _without_footnotes(body, len(named) > 1, request)
     if not len(body):
         raise TableError("The file has only a header and no data rows. Check that it is the right one.")
-    columns = sorted({*named, *(j for j in body if body[j].notna().any())})
+    columns = sorted({*named, *(j for j in body if texts(body[j]) or body[j].dtype.kind == "f")})
     header = [[(sheet.head[i] + [""])[j] for j in columns] for i in lines[top : top + depth]]
     body = body.reindex(columns=columns).set_axis(range(len(columns)), axis=1)
     if depth == 1:
@@ -95,7 +94,7 @@ def _titles(rows: list[list[str]], lines: list[int]) -> int:
         else:
             prose = _filled(row) <= 2 and NOTE.match(first) and (gap or _filled(row) < width or ":" in first)
             short = row[1:].count("") > 0 or gap
-            names_follow = _filled(after) >= width - (not after[0]) and _could_name(after, rows[i + 2 :])
+            names_follow = _filled(after) >= width - (not after[0]) and _could_name(after, rows[i:])
             is_title = bool(prose) or (
                 short and names_follow and len(rows) - i > 2 and _is_prose(row, after, gap)
             )
@@ -108,8 +107,8 @@ def _titles(rows: list[list[str]], lines: list[int]) -> int:
 
 def _is_prose(row: list[str], after: list[str], gap: bool) -> bool:
     """Whether a short row is a title, and not the upper half of a header."""
-    counts = any(cell.lower() in COUNT_NAMES for cell in row)
-    return not counts and (gap or bool(after[0] and not any(row[2:])))
+    counts, counts_after = (any(cell.lower() in COUNT_NAMES for cell in cells) for cells in (row, after))
+    return not counts and (gap or bool(after[0] and (counts_after or not any(row[2:]))))
 
 
 def _header_depth(rows: list[list[str]]) -> tuple[int, int | None]:
@@ -140,10 +139,11 @@ def _header_depth(rows: list[list[str]]) -> tuple[int, int | None]:
         if len(set(labels)) == len(labels) or depth >= len(rows) - 1:
             break
         row = rows[depth]
-        if all(map(is_value, row[stub:])) and row[0] and not any(map(names_row, range(depth + 1, depth + 4))):
-            # Numbers can be labels too, if the same run of them comes under each upper label.
-            if not 1 < len(set(row[stub:]) - {""}) <= (len(row) - stub) / 2:
-                break
+        is_data = all(map(is_value, row[stub:])) and row[0]
+        # Numbers can be labels too, if the same run of them comes under each upper label.
+        is_run = 1 < len(set(row[stub:]) - {""}) <= (len(row) - stub) / 2
+        if is_data and not is_run and not any(map(names_row, range(depth + 1, depth + 4))):
+            break
         depth += 1
     if names_row(depth):
         return depth + 1, _filled(rows[depth])
@@ -168,7 +168,7 @@ def _without_footnotes(body: pd.DataFrame, wide: bool, request: Request) -> pd.D
         gap = body.index[i] > body.index[i - 1] + 1
         alone = wide and _filled(row) == 1 and (gap or " " in first)
         marked = NOTE.match(first) and (
-            gap or _filled(row) < max(map(_filled, tail)) or not wide and ":" in first
+            gap or _filled(row) < max(map(_filled, tail)) or (not wide and ":" in first)
         )
         ragged = gap and " " in first and _filled(row) < max(map(_filled, tail)) and _could_name(row, [])
         if (alone or marked or ragged) and not is_number(first) and (body.iloc[:, j] == first).sum() == 1:
@@ -178,7 +178,7 @@ def _without_footnotes(body: pd.DataFrame, wide: bool, request: Request) -> pd.D
             break
     if notes:
         request.notes.append(f"Left out below the table: {listing(reversed(notes), 3)}.")
-    return body.iloc[:end]
+    return only(body, np.arange(len(body)) < end) if notes else body
 
 
 def _without_repeated_header(names: list[str], body: pd.DataFrame, request: Request) -> pd.DataFrame:
@@ -191,7 +191,7 @@ def _without_repeated_header(names: list[str], body: pd.DataFrame, request: Requ
     if not again.any() or (same.any(axis=0) != again).any() or again.mean() > 1 / 3:
         return body
     request.notes.append(f"Left out the header where it comes again, first in row {body.index[again][0]}.")
-    return body[~again]
+    return only(body, ~again)
 
 
 def _check_header(names: list[str], body: pd.DataFrame, request: Request) -> None:

@@ -9,8 +9,8 @@ from ...errors import TableError, check_choice, listing
 from ..columns import is_measurement, is_numeric
 from ..labelled import label, several
 from ..table import Table
-from .steps import Reading, read
 from .request import FORMS, Request
+from .steps import Reading, read
 
 
 def read_table(
@@ -31,8 +31,8 @@ def read_table(
 ) -> Table:
     """Read a CSV, TSV, xlsx or ARFF file, pasted text, or the result of ``crosstab`` or ``value_counts``.
 
-    The table's ``notes`` say how it was read. ``variables``, ``count``, ``exposure``, ``bins`` and ``weights``
-    are as in ``ll.tabulate``. Where the data could mean two things, the refusal names one of the rest:
+    The table's ``notes`` say how it was read. ``variables``, ``count``, ``exposure``, ``bins`` and
+    ``weights`` are as in ``ll.tabulate``. Where the data could mean two things, the refusal names another:
 
     - ``form``: "cases", "frequency" or "crosstab".
     - ``totals``: whether a level that looks like a total is one.
@@ -100,8 +100,8 @@ def _frame(reading: Reading, request: Request) -> pd.DataFrame:
             words = values[pd.to_numeric(values.astype(object), errors="coerce").isna()].dropna().unique()
             if len(words) and is_measurement(values, 0):
                 raise TableError(
-                    f"{name!r} holds numbers, but also {listing(words, 3)}. Correct that, or, if it stands for "
-                    f"a missing value, pass missing=[{listing(words, 3)}]."
+                    f"{name!r} holds numbers, but also {listing(words, 3)}. Correct that, or, if it "
+                    f"stands for a missing value, pass missing=[{listing(words, 3)}]."
                 )
             values = values.astype(object).infer_objects()
         columns[name] = values

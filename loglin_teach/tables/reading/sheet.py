@@ -2,12 +2,17 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable
+from string import ascii_letters, digits
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 HEAD = 300  # rows looked at to find the layout
+
+
+# Invisible marks go, and full-width letters and digits become the usual ones.
+RESPELLED = {0xFEFF: None, 0x200B: None} | {ord(c) + 0xFEE0: ord(c) for c in ascii_letters + digits}
 
 
 class Sheet(NamedTuple):
@@ -23,19 +28,30 @@ class Sheet(NamedTuple):
 
 def clean(text: str) -> str:
     """Text without stray spaces, and with each accent spelled one way."""
-    text = text.strip()
-    return text if text.isascii() else unicodedata.normalize("NFC", text.strip("\ufeff\u200b").strip())
+    text = text if text.isascii() else unicodedata.normalize("NFC", text.translate(RESPELLED))
+    return " ".join(text.split())
 
 
 def text_column(values: pd.Series, missing: Iterable[str] = ()) -> pd.Series:
     """A column of text as a categorical of clean labels, in the order met."""
-    codes, distinct = values.factorize()
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        codes, distinct = values.cat.codes.to_numpy(), values.cat.categories
+        met = pd.unique(codes[:10_000])  # usually enough to meet every label
+        met = met if (met >= 0).sum() == len(distinct) else pd.unique(codes)
+    else:
+        codes, distinct = values.factorize()
+        met = np.arange(len(distinct))
     blank = {"", *missing}
     labels = [clean(str(value)) for value in distinct.tolist()]
-    position = {text: i for i, text in enumerate(t for t in dict.fromkeys(labels) if t not in blank)}
-    recode = np.array([*(position.get(text, -1) for text in labels), -1], dtype=np.int32)
+    in_order = dict.fromkeys(labels[i] for i in met.tolist() if i >= 0 and labels[i] not in blank)
+    position = {text: i for i, text in enumerate(in_order)}
+    recode = np.array(
+        [*(position.get(text, -1) for text in labels), -1], dtype=np.min_scalar_type(-len(labels) - 1)
+    )
     levels = pd.Index(list(position), dtype=object)
-    return pd.Series(pd.Categorical.from_codes(recode[codes], levels), index=values.index)
+    return pd.Series(
+        pd.Categorical.from_codes(recode.take(codes), levels, validate=False), index=values.index
+    )
 
 
 def from_rows(rows: list[list[str]], usual_decimal: str | None, missing: list[str]) -> Sheet:
@@ -52,12 +68,20 @@ def from_rows(rows: list[list[str]], usual_decimal: str | None, missing: list[st
 
 def texts(values: pd.Series) -> list[str]:
     """The different entries of a column of text; none for a numeric one."""
-    if not isinstance(values.dtype, pd.CategoricalDtype):
-        return []
-    levels = values.cat.categories
-    return levels[
-        np.bincount(values.cat.codes.to_numpy(dtype=int) + 1, minlength=len(levels) + 1)[1:] > 0
-    ].tolist()
+    return values.cat.categories.tolist() if isinstance(values.dtype, pd.CategoricalDtype) else []
+
+
+def only(body: pd.DataFrame, keep: np.ndarray) -> pd.DataFrame:
+    """Some rows of a body, without the labels that only the others had."""
+    if not len(body) or keep.all():
+        return body
+    columns = {}
+    for name, values in body[keep].items():
+        if texts(values) and not values.cat.ordered:
+            used = np.bincount(values.cat.codes.to_numpy(dtype=int) + 1, minlength=len(texts(values)) + 1)
+            values = values.cat.set_categories(values.cat.categories[used[1:] > 0])
+        columns[name] = values
+    return pd.DataFrame(columns, index=body.index[keep])
 
 
 def row_text(body: pd.DataFrame, position: int) -> list[str]:

@@ -1,6 +1,7 @@
 """From a path, an upload or pasted text to cells."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -37,10 +38,12 @@ def opened(source: Any, request: Request) -> Sheet | pd.DataFrame:
         return workbook_sheet(content, request)
     text = content if isinstance(content, str) else _decoded(content, request)
     if "\0" in text:
-        raise TableError("This is not a text file. Save it as CSV or xlsx, or name its encoding=.")
+        raise TableError("This has NUL characters. Save it as CSV or xlsx, or name its encoding=.")
     text = text.lstrip("\ufeff").removesuffix("\x1a")
-    if SIGN.search(text, 0, 100_000):
-        return arff_rows(text)
+    if text[:100].lstrip().startswith("```"):  # pasted with its Markdown fence
+        text = re.sub(r"(?m)^[ \t]*```.*", "", text)
+    if SIGN.search(text[:100_000].replace("\r", "\n")):
+        return arff_rows(re.sub(r"\r\n?", "\n", text))
     if text.lstrip()[:20].lower().startswith(("<!doctype", "<html", "<?xml", '{"', '[{"', "{\n", "[\n")):
         raise TableError("This is a web page, XML or JSON, not a table. Save the table as CSV or xlsx.")
     return delimited_sheet(text, request)
@@ -61,8 +64,9 @@ def _content(source: Any) -> str | bytes:
     path = Path(os.path.expanduser(source))
     try:
         limits.check("bytes", path.stat().st_size, MOST_BYTES, TOO_LARGE)
-        with path.open("rb") as file:
-            return file.read(MOST_BYTES + 1)
+        if not path.is_file():
+            raise TableError(f"{str(source)!r} is not a file. Name a file inside it, if it is a folder.")
+        return path.read_bytes()
     except OSError as error:
         mend = "Download it first." if "://" in str(source) else "Check its name and its folder."
         raise TableError(f"Cannot open the file {str(source)[:300]!r}: {error.strerror}. {mend}") from None

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ...errors import listing
+from .numerals import is_value
 from .request import AmbiguityError, Request
+from .sheet import row_text, texts
 
 WORDS = (
     "(?:sub-?)?total[est]?|totaal|totaux|gesamt(?:summe|ergebnis)?|insgesamt|sum|summ[ae]|suma|razem"
@@ -29,7 +31,7 @@ def without_totals(labels: pd.DataFrame, counts: pd.Series, request: Request) ->
     keep = np.ones(len(labels), dtype=bool)
     if request.totals is False:
         return keep, False
-    met = {name: [str(level) for level in labels[name].dropna().unique()] for name in labels}
+    met = {name: [str(level) for level in texts(labels[name]) or labels[name].unique()] for name in labels}
     named = [
         (name, level)
         for name, levels in met.items()
@@ -54,6 +56,16 @@ def without_totals(labels: pd.DataFrame, counts: pd.Series, request: Request) ->
     if found:
         request.notes.append(f"Left out as totals: {listing(f'{name} = {level}' for name, level in found)}.")
     return keep, bool(not doubtful and counts[~keep].notna().any())
+
+
+def total_row(cases: pd.DataFrame) -> str:
+    """The label of a last row that totals case rows, if there is one."""
+    row = row_text(cases, -1)
+    words = [(j, cell) for j, cell in enumerate(row) if not is_value(cell)]
+    if len(row) < 2 or len(words) != 1 or not SURE.fullmatch(words[0][1]):
+        return ""
+    j, word = words[0]
+    return word if (cases.iloc[:, j] == word).sum() == 1 else ""
 
 
 def _is_sure(level: Level, found: list[Level]) -> bool:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...errors import TableError
 
-SIGN = re.compile(r"^\s*@attribute\s", re.IGNORECASE | re.MULTILINE)
+SIGN = re.compile(r"^[ \t]*@attribute\s", re.IGNORECASE | re.MULTILINE)
 # The library knows no dates, cuts the fraction off an "integer", and wants a space after each keyword.
 RESPELLINGS = {
     r"^[ \t]*(@attribute|@relation)\s+": r"\1 ",
@@ -24,8 +24,8 @@ def arff_rows(text: str) -> pd.DataFrame:
     try:
         content = arff.loads("".join([header, *data]), encode_nominal=True)
     except (arff.ArffException, ValueError, IndexError) as error:
-        why = error.message.replace("%d", str(error.line)) if hasattr(error, "line") else error
-        raise TableError(f"This is not valid ARFF: {str(why)[:300]} Correct the file.") from None
+        why = getattr(error, "message", str(error)).replace("%d", str(getattr(error, "line", "")))
+        raise TableError(f"This is not valid ARFF: {why[:300]} Correct the file.") from None
     frame = pd.DataFrame(content["data"], columns=[name for name, _ in content["attributes"]])
     for name, kind in content["attributes"]:
         if isinstance(kind, list):
