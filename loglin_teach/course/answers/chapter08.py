@@ -1,0 +1,118 @@
+"""Checks for chapter 8, on multinomial and ordinal logits."""
+
+from collections.abc import Callable
+from math import exp
+from typing import Any
+
+from scipy.special import expit
+
+from ...fitting.logit import multinomial_logit, ordinal_logit
+from ...tables.datasets import data_path, load
+from ...tables.reading import read_rows
+from ..exercise import Exercise
+from ..mistakes import odds_ratio
+
+
+def _third_comparison() -> Exercise:
+    beta = multinomial_logit(load("housing"), "satisfaction ~ .").coefficients()["estimate"]
+    high, medium = beta["high: influence[high]"], beta["medium: influence[high]"]
+    return Exercise.number(
+        exp(high - medium),
+        [
+            (exp(high), "That is for high against low, the baseline."),
+            (high - medium, "That is the log odds ratio. Take its exponential."),
+            (exp(medium - high), "That is the reciprocal, for medium against high."),
+            (exp(high) - exp(medium), "Subtract the coefficients, or divide the odds ratios."),
+        ],
+        hints=["log(high/medium) = log(high/low) − log(medium/low)."],
+    )
+
+
+def _twin() -> Exercise:
+    table = load("housing")
+    return Exercise.model(
+        table,
+        multinomial_logit(table, "satisfaction ~ influence*type").loglinear().model,
+        [
+            ("[ITS]", "Contact is in the table, so the twin must fit its joint margin with the predictors."),
+            (
+                "[ITS][C]",
+                "That makes contact independent of the rest. Fit its joint margin with the predictors.",
+            ),
+            (
+                "[IS][TS][ITC]",
+                "That is the twin of influence + type. Join the interaction to the response too.",
+            ),
+        ],
+        hints=["Join satisfaction to the logit's term, then add the margin of all the other variables."],
+    )
+
+
+def _arthritis() -> Any:
+    return ordinal_logit(load("arthritis"), "improvement ~ treatment + sex").coefficients()["estimate"]
+
+
+def _treatment() -> Exercise:
+    beta, table = _arthritis()["treatment[treated]"], load("arthritis")
+    adjacent = ordinal_logit(table, "improvement ~ .", "adjacent_category").coefficients()
+    merged = table.merge("improvement", {"any": ["some", "marked"]}).margin("treatment", "improvement")
+    return Exercise.number(
+        exp(beta),
+        [
+            (beta, "That is the log odds ratio. Take its exponential."),
+            (exp(-beta), "That is the reciprocal, for the odds of less improvement."),
+            (adjacent.loc["treatment[treated]", "odds_ratio"], "That is from the adjacent-category model."),
+            (odds_ratio(merged), "That uses only the first cut, and ignores sex."),
+        ],
+        hints=["Use ll.ordinal_logit, and read the row treatment[treated]."],
+    )
+
+
+def _middle() -> Exercise:
+    beta = _arthritis()
+    cuts, effect = beta[["none | some", "some | marked"]].to_numpy(), beta["treatment[treated]"]
+    (none, at_most_some), flipped = expit(cuts - effect), expit(cuts + effect)
+    return Exercise.number(
+        at_most_some - none,
+        [
+            (at_most_some, "That is the probability of none or some. Subtract that of none."),
+            (none, "That is the probability of no improvement."),
+            (1 - at_most_some, "That is the probability of marked improvement."),
+            (flipped[1] - flipped[0], "That adds β to the cut-points. The model subtracts it."),
+        ],
+        hints=["logit P(Y ≤ j) = αⱼ − β. Find both cumulative probabilities, and subtract."],
+    )
+
+
+def _test_set() -> Exercise:
+    train, test = (read_rows(data_path(f"housing_{part}.arff")) for part in ("train", "test"))
+    trained = multinomial_logit(train, "satisfaction ~ influence")
+    result = trained.evaluate(test)
+    return Exercise.number(
+        int(result.right),
+        [
+            (trained.evaluate(train).right, "That is for the training set. Evaluate on the test set."),
+            (result.wrong, "That is the number that it gets wrong."),
+            (result.accuracy, "That is the accuracy. Give the number of tenants."),
+        ],
+        hints=["Fit to train, then call .evaluate(test)."],
+    )
+
+
+EXERCISES: dict[str, Callable[[], Exercise]] = {
+    "8.1": _third_comparison,
+    "8.2": _twin,
+    "8.3": _treatment,
+    "8.4": _middle,
+    "8.5": _test_set,
+    "8.6": lambda: Exercise.choice(
+        "c",
+        {
+            "a": "The exponential of an arbitrary number is just as arbitrary.",
+            "b": "A smaller ridge gives a larger coefficient, without end. There is no value to settle on.",
+            "d": "The kind of logit depends on the response, and play has two levels.",
+        },
+        hints=["What happened on the overcast days, and what did the coefficient do as the ridge shrank?"],
+        why="That is separation.",
+    ),
+}
