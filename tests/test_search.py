@@ -140,8 +140,8 @@ def test_backward_search_crosses_steps_with_no_df():
 
 
 def test_a_large_sparse_table_starts_lower_and_says_so():
-    result = ll.search(invented((2,) * 8, 300, 0))
-    assert len(result.path["fitted"].iloc[0].margins[0]) < 8
+    result = ll.search(invented((3, 3, 3, 2, 2), 60, 0))
+    assert len(result.path["fitted"].iloc[0].margins[0]) < 5
     assert "Pass start=" in repr(result)
 
 

@@ -56,9 +56,10 @@ def page(table: Table, name: str, criterion: str = "bic", keep: str | None = Non
         "Cautions": _cautions(best, result, keep),
     }
     words = best.words()
+    verdict = "The counts are too thin to test its fit reliably." if best.sparse else sentences.verdict(best)
     summary = [
         Text(f"The model chosen by {criterion.upper()} says: {words}", "title"),
-        Text(f"{sentences.verdict(best)} See the cautions below."),
+        Text(f"{verdict} See the cautions below."),
     ]
     body = "".join(f"<h2>{heading}</h2>\n{html(blocks, live=True)}\n" for heading, blocks in sections.items())
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
@@ -94,11 +95,12 @@ def _as_read(table: Table) -> list[Block]:
         return tables.table(table, True)
     notes = [block for block in tables.table(table, False) if isinstance(block, Text)][: len(table.notes) + 1]
     margins: list[Block] = [
-        crosstab({name: levels}, table.margin(name).counts) for name, levels in table.levels.items()
+        crosstab({name: levels}, table.margin(name).counts, whole=True)
+        for name, levels in table.levels.items()
     ]
     return [
         *notes,
-        Text("The table is too large to list, so here are the first totals of each variable."),
+        Text("The table is too large to list, so here are each variable's totals."),
         Row(margins),
     ]
 
@@ -220,7 +222,7 @@ def _cautions(best: Fit, result: Search | None, keep: str | None) -> list[Block]
         notes.append(
             f"Leaving out {rows} with missing values can bias the result, if those differ from the rest."
         )
-    if best.df and best.p_value < sentences.ALPHA:
+    if not best.sparse and best.p_value < sentences.ALPHA:
         notes.append(
             "The test rejects the chosen model: it is a simple summary, and some real pattern remains."
         )
