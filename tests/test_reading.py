@@ -49,6 +49,9 @@ READ = {
     "merged header": (",day,,night, / plant,ok,bad,ok,bad / e,1,2,3,4 / w,5,6,7,8", None, [*range(1, 9)]),
     "merged corner": ("plant,day,,night, / ,ok,bad,ok,bad / e,1,2,3,4 / w,5,6,7,8", None, [*range(1, 9)]),
     "merged rows": ("a,b,y,z / p,u,1,2 / ,v,3,4 / q,u,5,6 / ,v,7,8", "a b column", [*range(1, 9)]),
+    "R's ftable": (",,z,u,v / a,b,,, / p,x,,1,2 / ,y,,3,4 / q,x,,5,6 / ,y,,7,8", "a b z", [*range(1, 9)]),
+    "square of codes": (",1,2 / 1,10,2 / 2,4,15", "row column", [10, 2, 4, 15]),
+    "equal counts": ("a,x,y / p,10,10 / q,10,10", "a column", [10] * 4),
     "subtotals": (
         "a,b,n / p,u,1 / ,v,2 / p Total,,3 / q,u,5 / ,v,7 / q Total,,12 / Grand Total,,15",
         "a b",
@@ -153,6 +156,11 @@ def test_notes_say_what_was_left_out():
         word in notes for word in ("frequency form", "'n'", "Title", "'id'", "Total", "Source", "to 6")
     )
     assert (table.n, table.dropped) == (3, 1)
+
+
+def test_missing_labels_are_not_taken_from_the_row_above():
+    table = ll.read_table(lines("a,b,count / x,u,3 / ,v,4 / y,v,5 / ,w,6"))
+    assert (table.n, table.dropped) == (8, 2)
 
 
 def test_only_a_grid_or_numbers_declare_an_order():

@@ -8,7 +8,6 @@ from typing import Any
 import ipywidgets as w
 
 from ..errors import LoglinError
-from ..tables.columns import is_measurement
 from ..tables.reading.entries import holds_values
 from ..tables.reading.request import FORMS, AmbiguityError, Request
 from ..tables.reading.source import ENCODINGS
@@ -68,7 +67,7 @@ class Upload:
         for name in self.offered:
             values = reading.columns[name]
             if name not in reading.spare and holds_values(values) and values.nunique() > 4:
-                measured = name in wanted or values.nunique() > 12 or is_measurement(values, len(values))
+                measured = name in wanted or values.nunique() > max(8, min(12, len(values) / 2))
                 self.methods[name] = "quantile" if measured else None
         usable = [name for name in self.offered if name not in reading.spare]
         self.variables = usable if len(usable) <= 6 else usable[:4]
@@ -124,13 +123,13 @@ class Uploader(Panel):
         self.missing = self.watch(missing, self._missing)
         self.bins = self.slider("Number of bins", 4, 2, 10, 1, self._bins)
         self.open_button = self.button("Open the explorer", self._open)
-        self._open_row = row(self.open_button)
+
         self.switches: dict[str, w.ToggleButton] = {}
         self.methods: dict[str, w.Dropdown] = {}
         self.answers: dict[str, w.Button] = {}
         self.above, self.below = w.VBox(), w.VBox()
         self._laid_out: object = None
-        self.show(row(self.file, self.again_button), self.above)
+        self.show(row(self.file, self.again_button, self.open_button), self.above)
         self.children = [*self.children, self.below]
 
     @property
@@ -166,6 +165,12 @@ class Uploader(Panel):
         if self.table is not None:
             self.explorer = Explorer(self.table)
 
+    def refresh(self, problem: str = "") -> None:
+        """Redraw, first closing an explorer whose table has changed."""
+        if self.explorer and self.explorer.state.table is not self.table:
+            self.explorer = None
+        super().refresh(problem)
+
     def blocks(self) -> list[Block]:
         """The table as read, or the question that stands in its way."""
         state = self.state
@@ -178,20 +183,23 @@ class Uploader(Panel):
             return [title, Text(str(state.problem), "caution")]
         if state.table is None:
             return [title, Text("Choose the variables of the table.")]
-        return [title, *tables.table(state.table, False), Text(state.code, "code")]
+        shown = tables.table(state.table, False)
+        if self.explorer:  # which shows the counts itself
+            shown = [Text(note, "note") for note in state.table.notes]
+        return [title, *shown, Text(state.code, "code")]
 
     def sync(self) -> None:
-        """Offer the controls that suit the file, and close an explorer whose table has changed."""
+        """Offer the controls that suit the file."""
         state = self.state
-        self.again_button.disabled = state is None
+        self.again_button.disabled, self.open_button.disabled = state is None, self.table is None
         if state is None:
             return
-        if self.explorer and self.explorer.state.table is not state.table:
-            self.explorer = None
+
         counts = dict.fromkeys([*state.numeric, *filter(None, [state.options.get("count")])])
         self.menus["count"].options = [*AUTOMATIC.items(), *((name, name) for name in counts)]
         for name, menu in self.menus.items():
-            menu.value = state.options.get(name)
+            # By position, as a value of None would show as no choice at all.
+            menu.index = [value for _, value in menu.options].index(state.options.get(name))
         self.missing.value, self.bins.value = ", ".join(state.options.get("missing", ())), state.bins
         if self._laid_out is not state.request:
             self._laid_out = state.request
@@ -204,9 +212,8 @@ class Uploader(Panel):
         self.answers = {
             text: self.button(text, partial(state.correct, **how)) for text, how in answers.items()
         }
-        self.open_button.disabled = state.table is None
-        step = row(*self.answers.values()) if answers else self._open_row
-        self.below.children = [self.explorer or step]
+
+        self.below.children = [self.explorer or row(*self.answers.values())]
 
     def _lay_out(self, state: Upload) -> None:
         self.switches = {

@@ -20,5 +20,5 @@ def test_upload_a_file_and_toggle_a_term(lab, tmp_path):
     explorer = page.locator(".ll-panel .ll-panel")
     expect(explorer).to_contain_text(f"{g2:.2f}")
     explorer.get_by_role("button", name="shape × outcome").click()
-    expect(explorer).to_contain_text("saturated", ignore_case=True)
+    expect(explorer).to_contain_text("140.0")  # the expected counts are now the observed ones
     page.close()

@@ -43,6 +43,7 @@ def test_questions_are_answered_by_buttons():
 
 def test_corrections():
     panel = uploaded(b"a,b,count\n<b>x</b>,1,3\n?,2,4\ny,2,5\nTotal,5,12\n")
+    assert {menu.label for menu in panel.menus.values()} == {"automatic"}
     panel.menus["totals"].value = False
     assert panel.table.n == 24
     assert "<b>x" not in panel.view.value

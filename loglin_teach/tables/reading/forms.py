@@ -10,6 +10,7 @@ from ..checks import PERCENTAGES
 from ..columns import COUNT_NAMES, column, count_column
 from .entries import ID_NAME, SHARE_NAME, filled_down, holds_values, is_id
 from .request import FORMS, AmbiguityError, Request
+from .sheet import texts
 
 CORNER = re.compile(r"\s*\\\s*|\s+(?:/|×|x|by)\s+")
 # Names that mean a count when there is one row a cell.
@@ -72,7 +73,8 @@ def stub_width(names: list[str], body: pd.DataFrame, at_least: int = 1) -> int |
 
 def _grid_verdict(names: list[str], body: pd.DataFrame, stub: int) -> str:
     """Whether labels followed by numbers are a cross-tabulation: "yes", "no" or "maybe"."""
-    if stub == 1 and len(CORNER.split(names[0])) == 2:
+    square = len(names) > 2 and names[1:] == texts(body[0])
+    if stub == 1 and (square or len(CORNER.split(names[0])) == 2):
         return "yes"
     rows, numbers = len(body), body.iloc[:, stub:]
     coded_labels = [j for j in range(stub) if holds_values(body[j])]
@@ -81,7 +83,7 @@ def _grid_verdict(names: list[str], body: pd.DataFrame, stub: int) -> str:
     varied = [numbers[j].nunique() > min(numbers[j].count() / 2, 12) for j in numbers]
     if any(names[j] for j in ids) or (ids and coded_labels and (stub > 1 or not all(varied))):
         return "no"
-    if not any(varied):
+    if not any(varied) and (coded_labels or rows > 4):
         cells = prod(body[j].nunique() for j in range(stub))
         return "no" if coded_labels and (stub > 1 or rows > 11) and cells != rows else "maybe"
     if coded_labels and stub > 1:

@@ -35,7 +35,7 @@ def from_pandas(data: pd.Series | pd.DataFrame, request: Request) -> Unfolded | 
         return cells._replace(unordered=tuple(str(name) for name, values in given if _sorted(values)))
     if labelled:
         index = _labels(data.index)
-        index.columns = [name or "row" + f" {i + 1}" * (index.shape[1] > 1) for i, name in enumerate(index)]
+        index.columns = [name or "label" + f" {i + 1}" * (index.shape[1] > 1) for i, name in enumerate(index)]
         index = index.drop(columns=data.columns, errors="ignore")
         data = pd.concat([index, data.reset_index(drop=True)], axis=1)
     columns = named_columns(data.set_axis(range(1, len(data) + 1)))

@@ -36,6 +36,9 @@ def from_layout(layout: Layout, request: Request, usual: str | None) -> Unfolded
     ):  # as pandas writes it: every variable is named on the left
         *header, corner = header
         down, across = corner[:stub], [next(filter(None, row[:stub]), "") for row in header]
+        if not any(across) and body[stub].isna().all():  # R's ftable gives the names a column of their own
+            across = [row[stub] for row in header]
+            header, body = [row[:stub] + row[stub + 1 :] for row in header], body.drop(columns=stub)
     else:
         down = [next((row[j] for row in reversed(header) if row[j]), "") for j in range(stub)]
         across = [next(filter(None, row[:stub]), "") for row in header]

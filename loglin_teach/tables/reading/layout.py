@@ -187,7 +187,7 @@ def _without_repeated_header(names: list[str], body: pd.DataFrame, request: Requ
     if len(given) < 2 or not all(name in getattr(values.dtype, "categories", ()) for name, values in given):
         return body
     same = np.array([values == name for name, values in given])
-    again = same.all(axis=0)
+    again = np.asarray(same.all(axis=0))
     if not again.any() or (same.any(axis=0) != again).any() or again.mean() > 1 / 3:
         return body
     request.notes.append(f"Left out the header where it comes again, first in row {body.index[again][0]}.")

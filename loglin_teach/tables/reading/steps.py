@@ -140,7 +140,7 @@ def _rows(layout: Layout, form: str, count: str | None, request: Request, usual:
     others = [name for name in headings if name not in (count, request.exposure)]
     spare = spare_columns(body[others], headings, count is not None)
     if count is not None:
-        labels = filled_down(body[[name for name in others if name not in spare]])
+        labels = _outer_labels(body[[name for name in others if name not in spare]], request)
         counts = as_counts(body[count], f"the column {count!r}", request, usual)
         labels, counts = _cells(labels, counts, request)
         keep = body.index.isin(labels.index) if len(labels) < len(body) else np.ones(len(body), dtype=bool)
@@ -151,6 +151,15 @@ def _rows(layout: Layout, form: str, count: str | None, request: Request, usual:
             keep,
         )
     return Reading(form, {name: body[name] for name in headings}, count, spare, usual)
+
+
+def _outer_labels(labels: pd.DataFrame, request: Request) -> pd.DataFrame:
+    """Take blanks for "as above" only where the inner labels come round again in each block."""
+    filled = filled_down(labels)
+    if filled is labels or filled.equals(labels) or filled.iloc[:, -1].nunique() > len(labels) / 2:
+        return labels
+    request.notes.append(f"A blank in {labels.columns[0]!r} was read as the label above it.")
+    return filled
 
 
 def _cells(labels: pd.DataFrame, counts: pd.Series, request: Request) -> tuple[pd.DataFrame, pd.Series]:
