@@ -1,0 +1,95 @@
+"""Chapter 10: your own data."""
+
+from collections.abc import Callable
+
+from ...fitting.fit import fit
+from ...selection.search import search
+from ...tables.datasets import load, load_rows
+from ...tables.tabulate import tabulate
+from ..exercise import Exercise
+
+
+def _first_year() -> Exercise:
+    rows = load_rows("customers")
+
+    def g2(cut: int) -> float:
+        return fit(tabulate(rows, ["months", "churn"], bins={"months": [cut]})).g2
+
+    three_bins = fit(tabulate(rows, ["months", "churn"], bins={"months": [6, 24]}))
+    return Exercise.statistic(
+        fit(tabulate(rows, ["months", "churn"], bins={"months": [12]})),
+        "g2",
+        {
+            g2(13): "That puts month 12 in the lower bin. A number on a cut point goes in the upper one.",
+            three_bins.g2: "That uses the chapter's three bins. Cut once, at 12.",
+        },
+        hints=['Give ll.tabulate the two variables and bins={"months": [12]}. A bare 12 asks for 12 bins.'],
+    )
+
+
+def _best_by_aic() -> Exercise:
+    table = load("detergent")
+    return Exercise.model(
+        table,
+        search(table, "aic", "exhaustive", progress=False).best.model,
+        [
+            (search(table, "aic").best.model, "That is where a backward search stops. Compare every model."),
+            (search(table, "bic", "exhaustive").best.model, "That is BIC's choice. Ask for AIC."),
+        ],
+        hints=['Pass criterion="aic" and method="exhaustive", and answer with the result\'s .best.'],
+        why="A backward search stops short of it.",
+    )
+
+
+def _lift() -> Exercise:
+    rows = load_rows("baskets")
+    n = rows["basket"].nunique()
+    butter, jam = (set(rows["basket"][rows["item"] == item]) for item in ("butter", "jam"))
+    both = len(butter & jam)
+    lift = both * n / (len(butter) * len(jam))
+    return Exercise.number(
+        lift,
+        {
+            lift * len(rows) / n: "That takes n to be the number of rows. A case is a basket.",
+            both
+            / len(butter): "That is the share of butter baskets with jam. Divide by jam's overall share.",
+            both * (n - len(butter | jam)) / (len(butter - jam) * len(jam - butter)): (
+                "That is the odds ratio. Lift is observed ÷ expected for the one cell."
+            ),
+        },
+        hints=['shop.table("butter", "jam") is the 2 × 2 table. Compare one cell with its expected count.'],
+        why="The two go together only because both go with bread.",
+    )
+
+
+def _additive_yield() -> Exercise:
+    grid = load_rows("wheat_yields").pivot(index="variety", columns="field", values="tonnes")
+    row, column, mean = grid.loc["copper"].mean(), grid["hill"].mean(), grid.to_numpy().mean()
+    observed = grid.loc["copper", "hill"]
+    residual = observed - (row + column - mean)
+    return Exercise.number(
+        residual,
+        {
+            observed - residual: "That is the fitted yield. Subtract it from the observed one.",
+            observed - row * column / mean: "That multiplies the effects, as for counts. Add them.",
+            observed - row - column: "The overall mean is in both of the other means. Add it back once.",
+        },
+        hints=["The fitted value is row mean + column mean − overall mean."],
+    )
+
+
+EXERCISES: dict[str, Callable[[], Exercise]] = {
+    "10.1": _first_year,
+    "10.2": _best_by_aic,
+    "10.3": _lift,
+    "10.4": lambda: Exercise.choice(
+        "b",
+        {
+            "a": "A large sample does not help. A true null hypothesis is rejected 5% of the time at any n.",
+            "c": "G² is the right statistic for one planned test. The trouble is how this one was picked.",
+        },
+        hints=["How many pairs do 12 variables make, and how many would reach p = 0.02 by chance?"],
+        why="Among 66 tests of pure noise, one or two would be expected to do as well.",
+    ),
+    "10.5": _additive_yield,
+}
