@@ -83,9 +83,13 @@ def logit(logit: "Logit", whole: bool) -> list[Block]:
                 "caution",
             )
         )
-    return (
-        blocks + ([] if logit.ridge else [*sentences.approximation(logit)]) + _dropped(logit.groups.dropped)
-    )
+    if logit.ungrouped and not logit.ridge:
+        blocks.append(
+            Text("Most groups hold one case, so G² is no test of fit. Test terms with ll.lrt().", "note")
+        )
+    elif not logit.ridge:
+        blocks += sentences.approximation(logit)
+    return blocks + _dropped(logit.groups.dropped)
 
 
 def evaluation(result: "Evaluation", whole: bool) -> list[Block]:
