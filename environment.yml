@@ -5,9 +5,11 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - charset-normalizer>=3.3
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - lazy-loader>=0.4
+  - liac-arff>=2.5
   - matplotlib-base>=3.10
   - narwhals>=2
   - nbval>=0.11
@@ -17,6 +19,7 @@ dependencies:
   - pandas>=2.2
   - scipy>=1.15
   - statsmodels>=0.14.2
+  - threadpoolctl>=3.2
   - pip
   - pip:
       - -e .

@@ -14,6 +14,7 @@ from .linear_algebra import span
 from .multiplicative import Product, fit_product
 from .newton import poisson
 from .proportional import Axes, Scaler, closed_form, decomposition, margin
+from .threads import one_thread
 
 
 class Estimate(NamedTuple):
@@ -33,7 +34,8 @@ def estimate(table: Table, model: Model) -> Estimate:
     if (steps := closed_form_steps(table, model)) is not None:
         return Estimate(*closed_form(counts, steps))
     method = _by_newton if is_small(table.shape, model) else _by_scaling
-    expected, face, rank, product = method(table, model, counts)
+    with one_thread(counts.size):
+        expected, face, rank, product = method(table, model, counts)
     return Estimate(expected.reshape(table.shape), face.reshape(table.shape), rank, product)
 
 

@@ -18,6 +18,7 @@ from .groups import Groups, distinct
 from .linear_algebra import inverse, solve, span
 from .outcomes import Solution, ridge_penalty, sharing, solve_logit
 from .statistics import ChiSquare, Goodness
+from .threads import one_thread
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,7 +57,8 @@ class Logit(Goodness):
             penalty, to_every_level = ridge_penalty(
                 kind, ridge, x, counts, groups.predictors.every_level()[1]
             )
-        solution = solve_logit(kind, x, counts, groups.possible[example], penalty)
+        with one_thread(counts.size):
+            solution = solve_logit(kind, x, counts, groups.possible[example], penalty)
         p = solution.likelihood.probabilities(solution.theta)
         # An outcome can underflow to zero without being ruled out, so the df is read at a mild θ.
         mild = np.zeros(len(solution.theta))
