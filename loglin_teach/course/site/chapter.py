@@ -16,6 +16,12 @@ from ...errors import LoglinError
 from ..notebooks import refresh
 from .markdown import to_html
 
+# Hundreds of small fits gain nothing from threads, and crawl with them on a busy machine.
+PRELUDE = """\
+__import__("os").environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+__import__("os").chdir({folder!r})
+%load_ext {package}.kernel"""
+
 
 class Chapter(NamedTuple):
     """A converted notebook. ``sections`` maps each anchor to its heading, and all but ``title`` is HTML."""
@@ -28,7 +34,7 @@ class Chapter(NamedTuple):
     @property
     def number(self) -> str:
         """The 3 of "3. Three-way tables", or nothing."""
-        found = re.match(r"(\d+)\. ", self.title)
+        found = re.match(r"(\d+|[A-Z])\. ", self.title)
         return found[1] if found else ""
 
     @property
@@ -53,7 +59,7 @@ def read(path: Path) -> Any:
 def run(path: Path) -> Any:
     """Run a copy of a notebook in the original's folder, with widgets displayed for the site."""
     notebook = read(path)
-    prelude = f"__import__('os').chdir({str(path.resolve().parent)!r})\n%load_ext {__package__}.kernel"
+    prelude = PRELUDE.format(folder=str(path.resolve().parent), package=__package__)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(prelude))
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         copy = Path(scratch, path.name)
@@ -69,7 +75,7 @@ def convert(notebook: Any, path: Path, siblings: Collection[str]) -> Chapter:
 
     @pass_context
     def markdown(context: Any, source: str) -> str:
-        return to_html(source, path=str(path.parent), attachments=context["cell"].get("attachments"))
+        return to_html(source, path.parent, context["cell"].get("attachments"))
 
     for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
         data = output.get("data", {})

@@ -7,6 +7,7 @@ from ...views.html import html
 from ...widgets.exploration import label
 from ...widgets.explorer import Explorer
 from ...widgets.panel import Panel
+from ..exercise import Feedback
 from .states import MOST_VARIABLES, MOST_VIEWS, States
 from .templating import fill
 
@@ -31,8 +32,14 @@ def toggling(explorer: Explorer) -> dict[str, str]:
     return {"text/html": fill("explorer", states=states, exploration=explorer.state, label=label)}
 
 
+def reply(feedback: Feedback) -> dict[str, str]:
+    """Leave out the plea to fill in an answer, which a reader of the site cannot do."""
+    return {"text/html": "<!-- unanswered -->"} if feedback.status == "unanswered" else {}
+
+
 def load_ipython_extension(shell: Any) -> None:
-    """Take over the display of widgets."""
+    """Take over the display of widgets and blank answers."""
     formatter = shell.display_formatter.mimebundle_formatter
     formatter.for_type(Panel, still)
     formatter.for_type(Explorer, toggling)
+    formatter.for_type(Feedback, reply)

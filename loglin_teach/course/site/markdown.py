@@ -1,5 +1,6 @@
 """Markdown as nbconvert reads it, with the mathematics turned into MathML, which browsers draw unaided."""
 
+from pathlib import Path
 from typing import Any
 
 from math_core import LatexError, LatexToMathML
@@ -37,7 +38,9 @@ class _Renderer(IPythonRenderer):
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
 
 
-def to_html(source: str, **images: Any) -> str:
-    """Markdown as HTML. ``path`` and ``attachments`` say where its images are, and they are embedded."""
-    renderer = _Renderer(escape=False, embed_images=True, exclude_anchor_links=True, **images)
-    return MarkdownWithMath(renderer=renderer).render(source)
+def to_html(source: str, folder: Path, attachments: Any = None) -> str:
+    """Markdown as HTML, with its images embedded from the notebook's folder or the cell's attachments."""
+    renderer = _Renderer(escape=False, exclude_anchor_links=True, attachments=attachments)
+    markup = MarkdownWithMath(renderer=renderer).render(source)
+    # Embedding closes any open tag, so on the parts of a cell it would end <details> before the solution.
+    return IPythonRenderer(escape=False, embed_images=True, path=str(folder)).block_html(markup)

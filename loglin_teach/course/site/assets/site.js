@@ -18,7 +18,10 @@ async function explore(panel) {
   function draw(step = history.at(-1)) {
     const slice = menus.reduce((at, menu) => at * menu.length + menu.selectedIndex, 0);
     const said = `<div class="said">${joined(step.said)}</div>`;
+    // On a phone a table scrolls sideways, and should stay where the reader left it.
+    const scrolled = find(".view table")?.parentNode.scrollLeft;
     find(".view").innerHTML = joined(current().views[slice][Number(margins)]).replace(slot, () => said);
+    find(".view table")?.parentNode.scrollTo(scrolled, 0);
     terms.forEach((button, i) => button.setAttribute("aria-pressed", Boolean(current().on[i])));
     find(".margins").setAttribute("aria-pressed", margins);
   }
