@@ -192,13 +192,31 @@ def test_feedback_explains_and_needs_no_network(graded):
     assert (graded / "feedback" / f"{NAME}_looper.html").stat().st_size < 3_000_000
 
 
-def test_tests_left_unrun_at_the_notebooks_time_limit_earn_nothing(graded):
+def test_tests_left_unrun_at_the_notebooks_time_limit_earn_nothing():
     assignment = Assignment(SOURCE, cell_seconds=600, notebook_seconds=1)
-    stubborn = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True:\n    pass"
-    children = set(psutil.Process().children(recursive=True))
-    result = assignment.grade([("hw1_q1_answer", "code", stubborn)], "pass")
+    result = assignment.grade([("hw1_q1_answer", "code", "while True: pass")], "pass")
     assert list(result.marks.values()) == [0] * 7
     assert any("ran past 1 seconds" in note for note in result.notes)
+
+
+def test_a_cell_that_exits_or_ignores_interrupts_is_left_out(tmp_path):
+    def tagged(new, source, name, **flags):
+        flags = {"grade": False, "solution": False, "locked": False, "schema_version": 3} | flags
+        return new(source, metadata={"nbgrader": {"grade_id": name, **flags}})
+
+    code, text = nbformat.v4.new_code_cell, nbformat.v4.new_markdown_cell
+    cells = [
+        tagged(code, "pass", "tables", locked=True),
+        tagged(code, "assert x == 1", "test", grade=True, points=2),
+        tagged(text, "Because.", "essay", grade=True, solution=True, points=3),
+    ]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "small.ipynb")
+    stubborn = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass"
+    work = [(None, "code", "exit()"), (None, "code", stubborn), (None, "code", "x = 1")]
+    children = set(psutil.Process().children(recursive=True))
+    result = Assignment(tmp_path / "small.ipynb", 3).grade([*work, ("essay", "markdown", "Why not?")], "pass")
+    assert result.marks == {"test": 2, "essay": None}
+    assert "ended the kernel" in result.notes[-2] and "could not be interrupted" in result.notes[-1]
     assert set(psutil.Process().children(recursive=True)) <= children
 
 

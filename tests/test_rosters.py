@@ -43,12 +43,25 @@ def roster(tmp_path, content, column=None):
         ('Student,SIS User ID\nPoints Possible,\n"A, B",007\nC,NA\nD,Zoë K\n', None),
         ("name;Student number;email\nA, B;007;a\nC;NA;b\nD;Zoë K;c\n;;\n", None),
         ("student_id\tname\n007\tA\nNA\tB\nZoë K\tC\n", None),
+        ("Name;ID\nRené;007\nC;NA\nD;Zoë K\n".encode("cp1252"), None),
+        ("Name\tID\nA\t007\nC\tNA\nD\tZoë K\n".encode("utf-16"), None),
         ("Matrikel\n007\nNA\nZoë K\n", "Matrikel"),
         ("id,username\n1,007\n2,NA\n3,Zoë K\n", "username"),
     ],
 )
 def test_ids_are_read_as_text(tmp_path, content, column):
     assert roster(tmp_path, content, column) == ["007", "NA", "Zoë K"]
+
+
+@pytest.mark.parametrize("header", ["", "id,name\n"])
+def test_a_large_class_is_read_whole(tmp_path, header):
+    ids = [f"{number}.10" for number in range(500)]
+    assert roster(tmp_path, header + "".join(f"{id}{',A' * bool(header)}\n" for id in ids)) == ids
+
+
+def test_a_list_of_names_or_odd_ids_is_not_split(tmp_path):
+    for ids in (["Zoë K", "A B", "C D"], ["Zoë K"], ODD):
+        assert roster(tmp_path, "\n".join(ids)) == ids
 
 
 def test_a_workbook_is_a_roster(tmp_path):
@@ -69,7 +82,7 @@ def test_a_workbook_is_a_roster(tmp_path):
         ("ab\nAB\n", "Two rows"),
         ("id,name\n1,A\n1,B\n", "Two rows"),
         ("x" * 300, "cannot name a file"),
-        ("Zoë".encode("cp1252"), "UTF-8"),
+        (b"%PDF-1.7", "Save it as CSV"),
     ],
 )
 def test_a_doubtful_roster_is_refused(tmp_path, content, message):

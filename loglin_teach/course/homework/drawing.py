@@ -73,6 +73,5 @@ def tables_cell(recipe: str, secret: str, name: str, student: str) -> str:
 def _literal(name: str, table: Table) -> str:
     if table.exposure is not None or not table.possible.all():
         raise LoglinError(f"Give {name} its structural zeros or exposure in a later cell, under a new name.")
-    rows = "".join(f"        {row},\n" for row in table.counts.tolist())
-    levels = "".join(f"        {v!r}: {list(labels)},\n" for v, labels in table.levels.items())
-    return f"{name} = ll.Table(\n    [\n{rows}    ],\n    {{\n{levels}    }},\n)"
+    levels = ",\n     ".join(f"{variable!r}: {list(labels)}" for variable, labels in table.levels.items())
+    return f"{name} = ll.Table(\n    {table.counts.tolist()},\n    {{{levels}}},\n)"

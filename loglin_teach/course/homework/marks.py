@@ -51,8 +51,8 @@ def mark(answers: Mapping[str, Any], /, **parts: tuple[float, Exercise]) -> floa
             print(f"✓ {name}: {points:g} of {points:g}.")
             continue
         why = "Not answered." if verdict.status == "unanswered" else verdict.message
-        why = "" if why.startswith("Try again") else why
-        print(f"✗ {name}: 0 of {points:g}. The answer is {_written(exercise.answer)}. {why}".strip())
+        why = "" if why.startswith("Try again") else f"{why} ".lstrip()
+        print(f"✗ {name}: 0 of {points:g}. {why}The answer is {_written(exercise.answer)}.")
     return earned
 
 

@@ -32,6 +32,8 @@ from .running import Run
 STUB = "# Replace each ... with your answer. Add any code and cells that you need."
 # A feedback page holds whatever HTML the student wrote, so it may neither run scripts nor fetch anything.
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+HEAD = f"""<head><meta http-equiv="Content-Security-Policy" content="{POLICY}">
+<style>.rendered_html td, .rendered_html th {{padding: 0.2em 0.6em; text-align: right}}</style>"""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Assignment:
             cell.id = TABLES if cell is recipes[0] else cell.get("id", f"{index}")
         self.source.nbformat_minor = 5
         with self._course() as (course, root, database):
+            # To stamp an empty database nbgrader runs the alembic program, which takes seconds.
+            database.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
             _write(self.source, root / "source" / "set" / path.name)
             _start(GenerateAssignment, course, f"nbgrader cannot release {path.name}")
             self.blank = nbformat.read(root / "release" / "set" / path.name, as_version=4)
@@ -82,9 +86,7 @@ class Assignment:
                 grades = gradebook.find_submission_notebook(self.name, "set", "student").grades
                 marks = {grade.name: grade.auto_score for grade in grades}
             page = (root / "feedback" / "student" / "set" / f"{self.name}.html").read_text(encoding="utf-8")
-        page = page.replace(
-            "<head>", f'<head><meta http-equiv="Content-Security-Policy" content="{POLICY}">', 1
-        )
+        page = page.replace("<head>", HEAD, 1)
         return Graded(marks, [*notes, *dict.fromkeys(run.notes)], page)
 
     def prove(self, tables: str) -> None:
@@ -105,7 +107,7 @@ class Assignment:
         config.ClearSolutions.code_stub = {"python": STUB}
         config.HTMLExporter.filters = {"markdown2html": _offline_html}
         parent = LoggingConfigurable(config=config, log=_Errors("nbgrader", logging.ERROR))
-        # On disk, nbgrader's many commits can take twenty seconds, and the student's code could reach them.
+        # The gradebook holds the hidden tests, so it is kept off the disk where the student's code runs.
         memory = f"file:{uuid4().hex}?mode=memory&cache=shared"
         with (
             TemporaryDirectory(ignore_cleanup_errors=True) as root,

@@ -1,15 +1,15 @@
 """The class list, and how an id is written in a file's name."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
-from zipfile import BadZipFile
 
 from ...errors import LoglinError, listing, unknown
+from ...tables.reading.request import Request
+from ...tables.reading.sheet import Sheet
+from ...tables.reading.source import opened
 
 ID_HEADER = re.compile(
     r"(student|user|sis ?user|sis ?login|login|net)? ?id( ?number)?|student ?(number|no)|user ?name|login"
@@ -35,7 +35,7 @@ def file_stem(name: str, student: str) -> str:
 
 def read_roster(path: Path, column: str | None, say: Callable[[str], None]) -> list[str]:
     """The ids in a roster, as text and in order."""
-    rows = [[cell.strip() for cell in row] for row in _rows(path) if "".join(row).strip()]
+    rows = [row for row in _rows(path) if any(row)]
     position, rows = _id_column(rows, column) if rows else (0, [])
     seen: dict[str, tuple[str, list[str]]] = {}
     for row in rows:
@@ -53,20 +53,10 @@ def read_roster(path: Path, column: str | None, say: Callable[[str], None]) -> l
 
 
 def _rows(path: Path) -> list[list[str]]:
-    try:
-        if path.suffix.lower() == ".xlsx":
-            import pandas as pd
-
-            return (
-                pd.read_excel(path, header=None, dtype=str, na_filter=False, engine="openpyxl")
-                .to_numpy()
-                .tolist()
-            )
-        text = path.read_text(encoding="utf-8-sig")
-        delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-        return list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
-    except (UnicodeError, csv.Error, BadZipFile):
-        raise LoglinError(f'{path} cannot be read. Save it as "CSV UTF-8" or as an xlsx workbook.') from None
+    sheet = opened(path, Request(decimal=","))  # with a decimal comma, no column is read as numbers
+    if not isinstance(sheet, Sheet):
+        raise LoglinError(f"{path} is not a roster. Save the class list as CSV or xlsx.")
+    return sheet.body(0).astype(object).fillna("").to_numpy().tolist()
 
 
 def _id_column(rows: list[list[str]], column: str | None) -> tuple[int, list[list[str]]]:

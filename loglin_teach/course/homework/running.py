@@ -19,6 +19,8 @@ OUTPUTS = 100
 class Run(Execute):
     """Runs one submission. A cell that takes the kernel down is left out, and the notebook starts again."""
 
+    deadline: float
+
     def __init__(self, tables: str, cell_seconds: int, notebook_seconds: int, **options: Any) -> None:
         super().__init__(
             shutdown_kernel="immediate", store_widget_state=False, record_timing=False, kernel_name="python3",

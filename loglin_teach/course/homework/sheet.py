@@ -27,7 +27,7 @@ class Row:
     @property
     def total(self) -> float | None:
         """The sum of the automatic marks."""
-        return sum(mark or 0 for mark in self.marks.values()) if self.marks else None
+        return sum(mark or 0.0 for mark in self.marks.values()) if self.marks else None
 
     def line(self, points: dict[str, float]) -> str:
         """The row as a line of progress."""
