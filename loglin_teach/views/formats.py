@@ -81,7 +81,8 @@ def markdown(blocks: Iterable[Block]) -> str:
     def escape(entry: str) -> str:
         # A lone dollar in a span is not mathematics in Jupyter, GitHub or pandoc.
         plain = re.sub(r"([\\`*_\[\]|~^#!@])", r"\\\1", " ".join(entry.split()))
-        return plain.replace("&", "&amp;").replace("<", "&lt;").replace("$", "<span>\\$</span>")
+        plain = re.sub(r"<(?![\d. ]+$)", "&lt;", plain.replace("&", "&amp;"))
+        return plain.replace("$", "<span>\\$</span>")
 
     parts = []
     for block in _flat(blocks):
