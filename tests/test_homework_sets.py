@@ -86,6 +86,11 @@ def test_tables_depend_on_the_secret_the_set_and_the_id_alone():
     assert len({tables.partition("\n")[2] for tables in [first, *others]}) == 4
 
 
+def test_a_right_answer_that_rounds_to_a_known_mistake_keeps_its_marks():
+    part = (2, ll.Exercise.number(169.67, {170: "That is the observed count."}))
+    assert [homework.mark({"x": x}, x=part) for x in (170, 172, ..., object())] == [2, 0, 0, 0]
+
+
 def test_a_draw_that_can_never_succeed_is_refused():
     with pytest.raises(ll.LoglinError, match="Raise n"):
         homework.draw({"a": ["x", "y"]}, "a", n=(4, 9))

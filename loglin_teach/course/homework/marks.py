@@ -42,8 +42,10 @@ def mark(answers: Mapping[str, Any], /, **parts: tuple[float, Exercise]) -> floa
     """
     earned = 0.0
     for name, (points, exercise) in parts.items():
+        given = answers.get(name)
         try:
-            verdict = exercise.check(answers.get(name))
+            # A right answer can round to a known mistake. It then gets the benefit of the doubt.
+            verdict = Exercise(exercise.judge, exercise.answer).check(given) or exercise.check(given)
         except Exception:  # an answer can be any object, and must not cost the other parts their marks
             verdict = Feedback("wrong", "Your answer could not be read.")
         if verdict:

@@ -33,7 +33,8 @@ STUB = "# Replace each ... with your answer. Add any code and cells that you nee
 # A feedback page holds whatever HTML the student wrote, so it may neither run scripts nor fetch anything.
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 HEAD = f"""<head><meta http-equiv="Content-Security-Policy" content="{POLICY}">
-<style>.rendered_html td, .rendered_html th {{padding: 0.2em 0.6em; text-align: right}}</style>"""
+<style>.rendered_html td, .rendered_html th {{padding: 0.2em 0.6em; text-align: right}}
+pre {{white-space: pre-wrap !important}}</style>"""
 
 
 @dataclass(frozen=True)
