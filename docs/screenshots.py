@@ -11,14 +11,14 @@ ucb, hauser, hair = ll.load("ucb_admissions"), ll.load("hauser_mobility"), ll.lo
 """
 # Each picture's cell, and the buttons to click before it is taken.
 PICTURES = {
-    "explorer": ("ll.explore(hair)", ["hair × sex", "eye × sex"]),
+    "explorer": ("ll.explore(hair)", ["eye × sex", "hair × sex"]),
     "be_the_fitter": ("be_the_fitter(ll.load('diamond_sales_400'))", ["Show independence"]),
-    "table_builder": ("table_builder(ll.load('diamond_sales_400'))", []),
+    "table_builder": ("table_builder(ll.load('diamond_sales_400'))", ["The data"]),
     "simpson_mixer": ("simpson_mixer()", []),
-    "fitting_stepper": ("fitting_stepper(ll.load('substance_use'), '.^2')", []),
+    "fitting_stepper": ("fitting_stepper(ll.load('substance_use'), '.^2')", ["Next margin"] * 5),
     "lattice": ("lattice(ucb)", []),
     "recoding_trap": ("recoding_trap(ucb.margin('gender', 'admit'))", []),
-    "sample_size_dial": ("sample_size_dial(hauser)", []),
+    "sample_size_dial": ("sample_size_dial(hauser, ['independence', 'diagonal', 'corners'])", []),
     "logit_mirror": ("logit_mirror(ucb, 'admit', 'admitted')", []),
     "cell_painter": ("cell_painter(hauser)", ["Paint the diagonal"]),
     "null_simulator": ("null_simulator()", ["Uneven margins"]),

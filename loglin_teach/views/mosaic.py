@@ -59,7 +59,11 @@ def mosaic(levels: Levels, sizes: np.ndarray, width: int, height: int) -> Mosaic
         )
 
     def depth_of(d: int) -> float:
-        return 9 + max(length_of(lines) if upright[d] else LINE * len(lines) for lines in texts[d])
+        return (
+            9
+            + 3 * upright[d]
+            + max(length_of(lines) if upright[d] else LINE * len(lines) for lines in texts[d])
+        )
 
     def thickness(side: int) -> float:
         return 4 + sum(LINE + depth_of(d) for d in range(side, len(texts), 4))
