@@ -94,12 +94,13 @@ class Assignment:
         """Refuse a set, or an installation, in which the set's own solutions do not earn full marks."""
         pairs = zip(self.source.cells, self.blank.cells, strict=True)
         cells = [(name_of(c), c.cell_type, (c if is_solution(c) else blank).source) for c, blank in pairs]
-        marks = self.grade([cell for cell in cells if cell[0] != TABLES], tables).marks
-        short = [name for name, points in self.points.items() if marks[name] not in (points, None)]
+        graded = self.grade([cell for cell in cells if cell[0] != TABLES], tables)
+        short = [name for name, points in self.points.items() if graded.marks[name] not in (points, None)]
         if short:
+            errors = "".join(f" {note}" for note in graded.notes if TABLES not in note)
             raise LoglinError(
-                f"The solutions of {self.name} do not earn full marks in {', '.join(short)}. Run its source "
-                "notebook to see why. Check that each test's marks add up to its cell's points."
+                f"The solutions of {self.name} do not earn full marks in {', '.join(short)}.{errors} Run its "
+                "source notebook to see why. Check that each test's marks add up to its cell's points."
             )
 
     @contextmanager

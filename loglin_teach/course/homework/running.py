@@ -24,11 +24,16 @@ class Run(Execute):
     def __init__(self, tables: str, cell_seconds: int, notebook_seconds: int, **options: Any) -> None:
         super().__init__(
             shutdown_kernel="immediate", store_widget_state=False, record_timing=False, kernel_name="python3",
-            timeout_func=lambda cell: max(1, min(cell_seconds, ceil(self.deadline - monotonic()))), **options,
+            timeout_func=self._seconds, **options,
         )  # fmt: skip
-        self.tables, self.notebook_seconds = tables, notebook_seconds
+        self.tables, self.cell_seconds, self.notebook_seconds = tables, cell_seconds, notebook_seconds
         self.left_out: dict[int, str] = {}
         self.notes: list[str] = []
+
+    def _seconds(self, cell: Any) -> int:
+        left = max(1, ceil(self.deadline - monotonic()))
+        # The tables cell is ours, and its imports can be slow on a busy computer.
+        return left if cell.source == self.tables else min(left, self.cell_seconds)
 
     def setup_kernel(self, **options: Any) -> Any:
         """Keep what the student's code prints off the instructor's terminal."""
