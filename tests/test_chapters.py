@@ -70,7 +70,7 @@ def test_stored_outputs_are_tidy(path):
 def test_form(path):
     code = [cell.source for cell in cells(path) if cell.cell_type == "code"]
     prose = "\n".join(cell.source for cell in cells(path) if cell.cell_type == "markdown")
-    assert max(len([line for line in source.splitlines() if line.strip()]) for source in code) <= 10
+    assert all(len([line for line in source.splitlines() if line.strip()]) <= 10 for source in code)
     for target in re.findall(r"\]\((\w+\.ipynb)", prose):
         assert (path.parent / target).exists()
     if "01" <= path.name[:2] <= "99":

@@ -53,6 +53,8 @@ def test_a_slip_within_the_tolerance_is_still_named():
     exercise = ll.Exercise.number(20.21, {20.15: "That is X²."})
     assert exercise.check(20.2)
     assert exercise.check(20.15).message == "That is X²."
+    assert ll.Exercise.number(2.6815, {2.6904: "That is X²."}).check(2.69).message == "That is X²."
+    assert ll.Exercise.number(169.67, {170: "That is the observed count."}).check(170)
 
 
 def test_hints_come_one_at_a_time():

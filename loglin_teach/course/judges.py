@@ -60,11 +60,12 @@ class Numbers:
         return f"{' × '.join(map(str, self.shape))} numbers" if self.shape else "one number"
 
     def _gaps(self, answer: np.ndarray, candidate: np.ndarray) -> np.ndarray:
-        allowed = np.broadcast_to(self.tolerance * abs(candidate) + 1e-9, self.shape)
-        for decimals in range(1, 7) if self.tolerance else ():
-            rounded = (answer == answer.round(decimals)) & (abs(answer) >= 10.0 ** (1 - decimals))
-            allowed = np.maximum(allowed, rounded * 0.500001 * 10.0**-decimals)
-        gaps = np.where(answer == candidate, 0, abs(answer - np.nan_to_num(candidate)) / allowed)
+        gap = abs(answer - np.nan_to_num(candidate))
+        gaps, same = gap / (self.tolerance * abs(candidate) + 1e-9), answer == candidate
+        for decimals in range(7) if self.tolerance else ():
+            enough = abs(answer) >= 10.0 ** (1 - decimals) if decimals else gaps <= 1
+            same |= enough & (answer == answer.round(decimals)) & (gap <= 0.500001 * 10.0**-decimals)
+        gaps = np.where(same, 0, gaps)
         return np.where(np.isnan(answer) & np.isnan(candidate), 0, np.nan_to_num(gaps, nan=np.inf))
 
     def distance(self, answer: np.ndarray, candidate: np.ndarray) -> float:
