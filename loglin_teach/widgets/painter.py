@@ -57,7 +57,7 @@ def race(gaps: list[float], first: int, rival: str) -> Picture:
         height=190,
     )
     chart.line([(-1, 0), (SHOWN_STROKES, 0)], palette.GOLD, stroke_width=2, stroke_dasharray="5 3")
-    chart.label(-1, 0, "below the line wins", "start", dx=6, dy=-9)
+    chart.label(-1, 0, "below the line wins", "start", dx=6, dy=9)
     points = [(i, asinh(gap / 5)) for i, gap in enumerate(gaps)]
     chart.line(points, palette.BLUE, stroke_width=2)
     for i, height in points:

@@ -77,7 +77,7 @@ def histogram(name: str, values: np.ndarray, df: int) -> Picture:
     chart.line(zip(edges[:-1] + edges[1] / 2, curve, strict=True), stroke_width=1.8)
     chart.line([(cut, 0), (cut, top)], stroke_dasharray="4 3")
     share = percent(rejected(values, df))
-    chart.label(cut, top, f"{share} rejected →", "start", dx=6, dy=10)
+    chart.label(cut, top, f"{share} rejected →", "start", dx=2, dy=-5)
     words = f"a histogram of {name} under the chi-square curve, with {share} of tables past the 5% cut-off"
     return chart.picture(words, f"{name} (bars) and χ² on {df} df (curve)")
 
