@@ -6,6 +6,8 @@ import pytest
 
 import loglin_teach as ll
 
+pytestmark = pytest.mark.filterwarnings("error:Dask support")
+
 
 @pytest.fixture(scope="module", params=["polars", "lazy", "duckdb", "dask"])
 def engine(request):
@@ -68,6 +70,13 @@ def test_refusals(engine, frame):
     for bad, message in (-1, "negative"), (None, "missing"):
         with pytest.raises(ll.LoglinError, match=message):
             ll.tabulate(engine(pd.DataFrame({"a": [*"xxy"], "n": [5, bad, 2]})))
+
+
+def test_dask_without_narwhals_support_names_the_plug_in(monkeypatch):
+    frame = pytest.importorskip("dask.dataframe").from_pandas(pd.DataFrame({"a": [*"xy"]}))
+    monkeypatch.setattr("narwhals.stable.v2.from_native", lambda frame, **_: frame)
+    with pytest.raises(ll.LoglinError, match="pip install narwhals-dask"):
+        ll.tabulate(frame)
 
 
 def test_declared_order_is_kept():

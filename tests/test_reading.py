@@ -84,6 +84,34 @@ READ = {
     ),
     "total under cases": ("a,b / x,u / y,v / x,u / Total,3", "a b", [2, 0, 0, 1]),
     "weights that total 100": ("a,n / x,20.5 / x,30 / y,49.5", "a", [50.5, 49.5]),
+    "units row": ("a,b / -,- / x,u / y,v / x,u", "a b", [2, 0, 0, 1]),
+    "units over counts": ("a,b,n / (kind),[site],- / x,u,3 / y,v,4", "a b", [3, 0, 0, 4]),
+    "minus is a result": ("a,b / -,- / +,+ / +,+", "a b", [1, 0, 0, 2]),
+    "Qualtrics": (
+        'Q1,Q2 / Where?,Why? / "{""ImportId"":""1""}","{""ImportId"":""2""}" / x,u / y,v',
+        "Q1 Q2",
+        [1, 0, 0, 1],
+    ),
+    "SurveyMonkey": ("id,a,b / ,Response,Response / 71,x,u / 95,y,v", "a b", [1, 0, 0, 1]),
+    "source as wide as the rows": ("a,b / x,u / y,v / Source: us, 2020", "a b", [1, 0, 0, 1]),
+    "R's table": ("   vote / sex yes no /   m  12 30 /   f  25  9", "sex vote", [12, 30, 25, 9]),
+    "R's printed ftable": (
+        "    z u v / a b / p x   1 2 /   y   3 4 / q x   5 6 /   y   7 8",
+        "a b z",
+        [*range(1, 9)],
+    ),
+    "Stata": (
+        "      |   vote /   sex | yes  no | Total / ------+---------+------ /     m |  12  30 |    42 / "
+        "    f |  25   9 |    34 / ------+---------+------ / Total |  37  39 |    76",
+        "sex vote",
+        [12, 30, 25, 9],
+    ),
+    "SPSS": (
+        ",,,vote,,Total / ,,,no,yes, / sex,m,Count,3,8,11 / ,,% within sex,27.3%,72.7%,100.0% / "
+        ",f,Count,4,5,9 / ,,% within sex,44.4%,55.6%,100.0% / Total,,Count,7,13,20",
+        "sex vote",
+        [3, 8, 4, 5],
+    ),
     "whole rows of 100": ("a,x,y / p,40,60 / q,75,25", "a column", [40, 60, 75, 25]),
 }
 
@@ -110,6 +138,11 @@ ASKED = {
     "wrong total": ("a,n / x,1 / y,2 / Total,4", {"totals": True}, 3),
     "total is a level": ("loss,n / none,9 / partial,5 / total,2", {"totals": False}, 16),
     "sum by chance": ("a,x,y / p,10,25 / q,20,35 / r,30,60", {"totals": False}, 180),
+    "French weights": ("a,pondération / x,0.5 / x,2 / y,0.5 / y,2", {"count": "pondération"}, 5),
+    "wording under the names": ("a,b / Where?,Why?" + " / x,u / y,v" * 8, {"header_rows": 2}, 16),
+    "a rare first case": ("a,b / z,w" + " / x,u / y,v" * 8, {"header_rows": 1}, 17),
+    "one case": ("a,b / x,u", {"form": "cases"}, 1),
+    "counts or labels on the left": ("a,y,z / 10,21,30 / 5,6,17", {"form": "crosstab"}, 74),
     "whole weights": ("a,weight / x,1 / x,2 / y,1 / y,1", {"count": "weight"}, 5),
 }
 
@@ -142,6 +175,12 @@ def test_asks(kind):
         ("@relation r / @attribute a {x} / @data / y", "not valid ARFF"),
         ("<html><body>a,b / </body></html>", "web page"),
         (" / ", "empty"),
+        (",day,,night, / plant,ok,bad,ok,bad", "no data"),
+        ("shift,day,night / result,ok,bad", "no data"),
+        (",day,,night, / ,a,b,a,b / plant,ok,bad,ok,bad", "no data"),
+        ("red,green,blue / 10,20,35", "no label"),
+        (",y,z / p,10 (67%),5 (33%) / q,3 (20%),12 (80%)", "where a number belongs"),
+        ("sex men women / age  eye / old  blue    1     2 /      grey    3     4", "unevenly"),
     ],
 )
 def test_refuses(text, message):
@@ -226,6 +265,21 @@ def test_long_file_with_ids_weights_and_measurements(end):
     assert table.n == pytest.approx(frame.w.sum())
     with pytest.raises(ll.LoglinError, match="continuous"):
         ll.read_table(text, count="w")
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_long_files_keep_their_labels(end):
+    text = "é,b,c\n-,-,-\n" + 'x, "u,v",TRUE\n y ,w,FALSE\n' * 200 + "007,w,TRUE,\n"
+    for source in text, text.replace("TRUE,\n", "TRUE\n"):
+        table = ll.read_table(source.replace("\n", end))
+        assert table.levels == {"é": ("x", "y", "007"), "b": ("u,v", "w"), "c": ("TRUE", "FALSE")}
+        assert (table.n, table["y", "w", "FALSE"]) == (401, 200)
+    assert cells(ll.read_table(f"drink{end}" + f"tea{end}iced tea{end}tea{end}" * 200)) == [400, 200]
+
+
+def test_a_long_stretch_of_codes_among_words_stays_text():
+    table = ll.read_table("a,b\n" + "x,u\ny,v\n" * 200 + "007,TRUE\n" * 600_000)
+    assert table.levels == {"a": ("x", "y", "007"), "b": ("u", "v", "TRUE")}
 
 
 def test_a_stray_separator_far_down_is_refused():

@@ -1,6 +1,7 @@
 """The ``report`` command, run on files as a user would."""
 
 import re
+import shlex
 from html import unescape
 from pathlib import Path
 
@@ -80,6 +81,16 @@ def test_refusals_name_options_that_work(run):
         ("width:5", "2 × 2 × 5"),
     ]:
         assert f"{shape} table" in run(frame, "--bins", f"body mass={how}")
+
+
+@pytest.mark.parametrize("name", ["visitors", "a count='b'", "-$10"])
+def test_every_answer_to_a_question_can_be_typed(run, name):
+    frame = noise(2, 60).assign(**{name: np.arange(60) * 7 % 61})
+    question, *answers = run(frame).splitlines()
+    assert repr(name) in question
+    assert len(answers) == 3
+    for answer, shape in zip(answers, ["2 × 2 table", "continuous", "2 × 2 × 4 table"], strict=True):
+        assert shape in run(frame, *shlex.split(answer.rpartition("  (")[0]))
 
 
 def test_labels_stay_text(run, tmp_path):

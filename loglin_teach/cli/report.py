@@ -1,6 +1,8 @@
 """``report``."""
 
+import ast
 import re
+import shlex
 from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import Any
@@ -9,10 +11,11 @@ from ..errors import LimitError, LoglinError
 
 READING = (
     "variables", "count", "exposure", "bins", "form", "totals", "blanks", "missing", "sheet", "encoding",
-    "decimal", "weights",
+    "decimal", "weights", "header_rows",
 )  # fmt: skip
 QUOTED = r"""'[^']*'|"[^"]*\""""
-ARGUMENT = re.compile(rf"(?<![\w'\"])({'|'.join(READING)})=(\[[^\]]*\]|\{{[^}}]*\}}|{QUOTED}|\w+|)")
+# Quoted text is matched first, so that a label such as 'a count=1' is left as it is.
+ARGUMENT = re.compile(rf"(?<!\w)(?:{QUOTED}|({'|'.join(READING)})=(\[[^\]]*\]|\{{[^}}]*\}}|{QUOTED}|\w+|))")
 SPELLINGS = {"True": "yes", "False": "no", "None": "none"}
 
 
@@ -35,6 +38,7 @@ def add_to(commands: Any) -> None:
     add("--form", choices=["cases", "frequency", "crosstab"], help="how the file is laid out")
     add("--totals", choices=["yes", "no"], help="whether a level that looks like a total is one")
     add("--blanks", type=int, choices=[0], help="a blank count means no cases")
+    add("--header-rows", type=int, metavar="N", help="2 or more, if units or wording stand under the names")
     add("--missing", nargs="+", default=[], metavar="ENTRY", help="entries that stand for a missing value")
     add("--sheet", help="the name of the workbook's sheet")
     add("--encoding", help="the text's encoding, such as cp1252")
@@ -58,15 +62,49 @@ def _bins(text: str) -> tuple[str, Any]:
     raise ArgumentTypeError(f"cannot read {text!r}; write age=4, age=width:4, age=30,60 or age=none")
 
 
-def _as_option(argument: re.Match[str]) -> str:
-    """Respell a Python argument that a refusal recommends, such as ``count='n'``, for the command line."""
+def _option(name: str, value: Any) -> str:
+    """An argument of ``read_table`` as it is typed on the command line."""
+    flag = f"--{name.replace('_', '-')}"
+    if name == "weights":
+        return flag
+    if isinstance(value, dict):
+        value = [f"{column}={SPELLINGS.get(str(how), how)}" for column, how in value.items()]
+    values = value if isinstance(value, list) else [value]
+    words = [SPELLINGS[str(v)] if isinstance(v, bool) else str(v) for v in values if v is not ...]
+    return ("=" if len(words) == 1 and words[0].startswith("-") else " ").join([flag, *map(_quoted, words)])
+
+
+def _quoted(word: str) -> str:
+    if re.fullmatch(r"[\w.,=-]+", word):
+        return word
+    # Every shell takes double quotes, but some still act on these characters inside them.
+    return shlex.quote(word) if re.search(r'[$`"!\\]', word) else f'"{word}"'
+
+
+def _respelled(argument: re.Match[str]) -> str:
     name, value = argument.groups()
-    words = [SPELLINGS.get(word, word) for word in re.findall(rf"{QUOTED}|[\w.-]+", value)]
-    words = [re.sub(r"""^['"](.*)['"]$""", r"\1", word) for word in words]
-    if name == "bins" and words:
-        words = [f"{words[0]}={','.join(words[1:])}"]
-    quoted = [word if re.fullmatch(r"[\w.,=-]+", word) else f'"{word}"' for word in words]
-    return " ".join([f"--{name}", *quoted * (name != "weights")])
+    if name is None:
+        return argument[0]
+    try:
+        return _option(name, ast.literal_eval(value or "[]"))
+    except (ValueError, SyntaxError):
+        return argument[0]
+
+
+def _message(error: LoglinError) -> str:
+    """A refusal, with its ways out as options."""
+    from ..tables.reading.request import AmbiguityError
+
+    if isinstance(error, AmbiguityError):
+        ways = [
+            f"  {' '.join(_option(*argument) for argument in arguments.items())}  ({meaning})"
+            for meaning, arguments in error.answers.items()
+        ]
+        return "\n".join([f"{error.question} Run it again with:", *ways])
+    message = ARGUMENT.sub(_respelled, str(error))
+    if isinstance(error, LimitError) and "--variables" not in message:
+        message += " For a report, choose a few columns with --variables."
+    return message
 
 
 def _report(options: Namespace) -> None:
@@ -85,9 +123,6 @@ def _report(options: Namespace) -> None:
         report.check_destination(output)
         page = report.page(table, source.name, options.criterion, options.keep)
     except LoglinError as error:
-        message = ARGUMENT.sub(_as_option, str(error))
-        if isinstance(error, LimitError) and "--variables" not in message:
-            message += " For a report, choose a few columns with --variables."
-        raise LoglinError(message) from None
+        raise LoglinError(_message(error)) from None
     report.write(output, page)
     print(f"Wrote {output}")

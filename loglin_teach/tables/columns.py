@@ -142,5 +142,5 @@ def coded(values: pd.Series) -> Coded:
         elif set(levels) == {"False", "True"}:
             levels, ordered = ["False", "True"], True
     position = {level: i for i, level in enumerate(levels)}
-    recode = np.array([*(position.get(level, -1) for level in labels), -1])
+    recode = np.array([*(position.get(level, -1) for level in labels), -1], dtype=np.int32)
     return Coded(recode.take(codes), tuple(levels), ordered)

@@ -1,5 +1,7 @@
 """Counting by Polars, DuckDB, Dask or Spark, so that only counts come back."""
 
+import warnings
+from contextlib import suppress
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -17,12 +19,7 @@ MOST_VALUES = 1_000_000  # brought back to find quantiles or clusters
 
 def engine_counts(frame: Any, *choices: Any) -> tuple[dict[str, pd.Series], Plan, np.ndarray]:
     """One row for each combination met, the plan for adding those up, and the rows that each stands for."""
-    data = nw.from_native(frame, pass_through=True)
-    if not isinstance(data, nw.DataFrame | nw.LazyFrame):
-        raise TableError(
-            f"Expected a data frame, not {type(frame).__name__}. "
-            "For a file or the result of value_counts(), use ll.read_table()."
-        )
+    data = _wrapped(frame)
     schema = data.collect_schema()
     chosen = plan(dict(schema), *choices)
     limits.check("variables", len(chosen.variables), limits.VARIABLES, "Choose fewer with variables=[...].")
@@ -74,6 +71,23 @@ def engine_counts(frame: Any, *choices: Any) -> tuple[dict[str, pd.Series], Plan
         least, total = cells[f"least_{key}"].astype(float), cells[key].astype(float)
         columns[name] = total.mask(least < 0, least).mask(cells[f"known_{key}"] < cells["rows"])
     return columns, chosen._replace(bins=dict.fromkeys(chosen.bins)), cells["rows"].to_numpy(dtype=float)
+
+
+def _wrapped(frame: Any) -> nw.DataFrame | nw.LazyFrame:
+    is_dask = type(frame).__module__.startswith("dask") and type(frame).__name__ == "DataFrame"
+    data = None
+    # narwhals is moving Dask to a plug-in. Until it has, its warning asks nothing of our users.
+    with warnings.catch_warnings(), suppress(ImportError):
+        warnings.filterwarnings("ignore", "Dask support is moving")
+        data = nw.from_native(frame, pass_through=True)
+    if isinstance(data, nw.DataFrame | nw.LazyFrame):
+        return data
+    if is_dask:
+        raise TableError("Counting a Dask frame needs one more package. Run: pip install narwhals-dask")
+    raise TableError(
+        f"Expected a data frame, not {type(frame).__name__}. "
+        "For a file or the result of value_counts(), use ll.read_table()."
+    )
 
 
 def _fetch(result: nw.LazyFrame) -> pd.DataFrame:

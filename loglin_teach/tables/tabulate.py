@@ -89,7 +89,10 @@ def counted(
         )
     kept = slice(None) if complete.all() else complete
     shape = [len(factor.levels) for factor in factors.values()]
-    cell = np.ravel_multi_index([factor.codes[kept] for factor in factors.values()], shape)
+    cell = np.zeros(np.count_nonzero(complete), dtype=np.int32)  # enough for limits.CELLS
+    for factor in factors.values():  # in place, which is several times as fast as ravel_multi_index
+        cell *= len(factor.levels)
+        cell += factor.codes[kept]
 
     def total(name: str, what: str) -> np.ndarray:
         return np.bincount(cell, row_counts(columns[name].iloc[kept], what), prod(shape))

@@ -29,6 +29,8 @@ CORRECTIONS: dict[str, tuple[str, dict[str, Any]]] = {
 METHODS = {"every value": None, "equal counts": "quantile", "equal widths": "width", "clusters": "cluster"}
 MOST_OFFERED = 80
 PROMPT = "Choose a CSV, TSV, xlsx or ARFF file of up to 10 MB. For a larger one, use ll.read_table()."
+# Jupyter's server drops a message of more than 10 MiB. Python never hears of it, and the chooser then jams.
+TOO_LARGE = "No response? The file is over 10 MB: start again."
 
 
 class Upload:
@@ -111,8 +113,8 @@ class Uploader(Panel):
         super().__init__()
         self.state = None if source is None else Upload(Path(source).name, source)
         self.explorer: Explorer | None = None
-        self.file = self.watch(w.FileUpload(description="Choose a file"), self._uploaded)
-        self.file.layout.width = "auto"
+        self.chooser = w.Box()
+        self._new_chooser()
         self.again_button = self.button("Start again", self._again, "Forget the corrections and answers")
         self.menus = {
             name: self.menu(label, AUTOMATIC | options, partial(self._correct, name))
@@ -129,7 +131,7 @@ class Uploader(Panel):
         self.answers: dict[str, w.Button] = {}
         self.above, self.below = w.VBox(), w.VBox()
         self._laid_out: object = None
-        self.show(row(self.file, self.again_button, self.open_button), self.above)
+        self.show(row(self.chooser, self.again_button, self.open_button, w.Label(TOO_LARGE)), self.above)
         self.children = [*self.children, self.below]
 
     @property
@@ -141,7 +143,13 @@ class Uploader(Panel):
         if files:
             self.state = Upload(files[0]["name"], bytes(files[0]["content"]))
 
+    def _new_chooser(self) -> None:
+        self.file = self.watch(w.FileUpload(description="Choose a file"), self._uploaded)
+        self.file.layout.width = "auto"
+        self.chooser.children = [self.file]
+
     def _again(self) -> None:
+        self._new_chooser()
         if self.state:
             self.state = Upload(self.state.name, self.state.source)
 
@@ -191,7 +199,7 @@ class Uploader(Panel):
     def sync(self) -> None:
         """Offer the controls that suit the file."""
         state = self.state
-        self.again_button.disabled, self.open_button.disabled = state is None, self.table is None
+        self.open_button.disabled = self.table is None
         if state is None:
             return
 

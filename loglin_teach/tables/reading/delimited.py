@@ -3,50 +3,72 @@
 import csv
 import io
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from pandas.errors import DtypeWarning
 
 from ... import limits
 from ...errors import TableError
-from .numerals import is_number
+from .aligned import BARRED, RULED, aligned_cells, by_position, is_spaced, split
 from .request import Request
-from .sheet import HEAD, Sheet, from_rows, text_column
+from .sheet import HEAD, Sheet, check_entries, from_rows, text_column, with_corner
 
-MOST_COLUMNS = 2_000
-MOST_ENTRIES = 100_000_000
+MOST_SPACED_BYTES = 50_000_000
+MOST_SPACED_LINES = 2_000_000
+PRINTED = 200_000  # the most characters in a table that is cut by position
 # Numbers that mean the same in every locale, and lose no leading zero.
 PLAIN = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?|")
 GROUPED = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})?|0|")
 
 
-def delimited_sheet(text: str, request: Request) -> Sheet:
-    """Split text into cells."""
+def delimited_sheet(text: str, source: str | bytes, request: Request) -> Sheet:
+    """Split text into cells. ``source`` is what it was decoded from, which often saves encoding it again."""
     declared = re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE)
     text = text[declared.end() :] if declared else text
-    start = text[:2_000_000]
+    if len(text) < PRINTED and BARRED.search(text):
+        return from_rows(by_position(RULED.sub(" ", text)), ".", request.missing)
+    ends = islice(re.finditer("\n", text[:2_000_000]), 10 * HEAD, None)
+    start = text[: next((end.end() for end in ends), 2_000_000)]  # enough for the first rows
     delimiter = declared[1] if declared else _delimiter(start)
     usual = "." if delimiter in (",", None) else None
+    unchanged = text.isascii() and len(text) == len(source)
+    content = source if unchanged and isinstance(source, bytes) else text.encode(errors="replace")
     if delimiter is None:
-        limits.check("lines without a separator", text.count("\n"), 5_000_000, "Save the file as CSV.")
-        return from_rows(_aligned(text), usual, request.missing)
+        if cell := aligned_cells(start):
+            limits.check("bytes parted by spaces", len(content), MOST_SPACED_BYTES, "Save it as CSV.")
+            limits.check("lines parted by spaces", _line_count(content), MOST_SPACED_LINES, "Save it as CSV.")
+            return from_rows(split(text.splitlines(), cell), usual, request.missing)
+        if is_spaced(start):
+            limits.check("characters of a printed table", len(text), PRINTED, "Save it as CSV.")
+            return from_rows(by_position(text), usual, request.missing)
+    delimiter = delimiter or "\x1f"  # one column
     rows = list(islice(_rows(start, delimiter), HEAD + 1))
     width = max(map(len, rows), default=0)
-    limits.check("columns", width, MOST_COLUMNS, "Keep only those that you need.")
+    check_entries(_line_count(content), width)
     if len(rows) <= HEAD and len(start) == len(text):
         rows = list(_rows(text, delimiter, check_quotes=True))
-        return from_rows(_with_corner(rows), usual, request.missing)
-    limits.check(
-        "entries", width * (text.count("\n") or text.count("\r")), MOST_ENTRIES, "Keep fewer columns."
-    )
-    sample = from_rows(_with_corner(rows), usual, []).head
+        return from_rows(with_corner(rows), usual, request.missing)
+    sample = from_rows(with_corner(rows), usual, []).head
 
     def body(first: int) -> pd.DataFrame:
-        # Ids and measurements are left to pandas, as they are slow to handle as text.
-        many = [j for j, cells in enumerate(zip(*sample[first:], strict=True)) if _is_plain(cells, request)]
-        return _long_body(text, delimiter, first, width, many, request)
+        # Cutting the header off here is much quicker than having pandas skip it.
+        header = io.StringIO(start, newline="")
+        list(islice(csv.reader(header, delimiter=delimiter, skipinitialspace=True), first))
+        offset = len(start[: header.tell()].encode(errors="replace"))
+        kinds = [_kind(cells, request) for cells in zip(*sample[first:], strict=True)] or ["category"] * width
+        cells = _long_body(content, offset, delimiter, kinds, first)
+        cells.index = pd.RangeIndex(first + 1, first + 1 + len(cells))
+        return pd.DataFrame(
+            {j: v if v.dtype.kind == "f" else text_column(v, request.missing) for j, v in cells.items()},
+            copy=False,
+        )
 
     return Sheet(sample, body, usual)
 
@@ -86,71 +108,57 @@ def _delimiter(text: str) -> str | None:
     return best if best and scores[best] else None
 
 
-def _with_corner(rows: list[list[str]]) -> list[list[str]]:
-    """Put back the blank corner that R leaves out over row names, and that pasting loses."""
-    first, *rest = [row for row in rows if any(row)] or [[]]
-    if rest and all(len(row) == len(first) + 1 and row[-1].strip() for row in rest):
-        names = [row[0] for row in rest]
-        if len(set(names)) == len(names) and (len(first) > 1 or not is_number(rest[0][-1].strip())):
-            first.insert(0, "")
-    return rows
+def _line_count(content: bytes) -> int:
+    # In pieces that fit the cache, this is several times as fast as bytes.count.
+    pieces = np.array_split(np.frombuffer(content, np.uint8), 1 + len(content) // 100_000)
+    return int(sum(np.count_nonzero(piece == ord("\n")) for piece in pieces)) or content.count(b"\r")
 
 
-def _aligned(text: str) -> list[list[str]]:
-    """Columns lined up with spaces, as R and pandas print them; failing that, one column."""
-    lines = text.splitlines()
-    for cell in r'"[^"]*"|\S+(?: \S+)*', r'"[^"]*"|\S+':
-        rows = _with_corner([[c.strip('"') for c in re.findall(cell, line)] for line in lines[:HEAD]])
-        filled = [row for row in rows if row]
-        widths = {len(row) for row in filled}
-        if len(widths) == 1 and widths != {1} and (widths != {2} or "  " in text or is_number(filled[-1][1])):
-            return rows + [[c.strip('"') for c in re.findall(cell, line)] for line in lines[HEAD:]]
-    if sum(bool(re.search(r"\S {2,}\S", line)) for line in lines[:HEAD]) > len(lines[:HEAD]) / 3:
-        raise TableError(
-            "These columns are lined up with spaces, but unevenly. Part them with tabs or commas."
-        )
-    return list(_rows(text, "\x1f", check_quotes=True))
-
-
-def _is_plain(cells: tuple[str, ...], request: Request) -> bool:
-    if request.decimal == "," or request.missing or len(set(cells)) < HEAD / 3:
-        return False
+def _kind(cells: tuple[str, ...], request: Request) -> str | None:
+    """The quickest type in which pandas can read a column without changing it. None is for words."""
+    distinct = set(cells)
+    if any(cell[:1].isalpha() and cell.lower() not in ("true", "false") for cell in distinct):
+        return None
+    if request.decimal == "," or request.missing or len(distinct) < HEAD / 3:
+        return "category"
     doubtful = all(map(GROUPED.fullmatch, cells)) and any("." in cell for cell in cells)
-    return all(map(PLAIN.fullmatch, cells)) and not doubtful
+    return "float" if all(map(PLAIN.fullmatch, cells)) and not doubtful else "category"
 
 
 def _long_body(
-    text: str, delimiter: str, first: int, width: int, plain: list[int], request: Request
+    content: bytes, offset: int, delimiter: str, kinds: list[str | None], first: int
 ) -> pd.DataFrame:
-    def read(plain: list[int]) -> pd.DataFrame:
-        # One spare column, so that a stray separator is reported with its row.
-        columns = list(range(width + 1))
+    def read(kinds: list[Any]) -> pd.DataFrame:
+        file = io.BytesIO(content)
+        file.seek(offset)
         return pd.read_csv(
-            io.BytesIO(text.encode(errors="replace")),
+            file,
             sep=delimiter,
             header=None,
-            names=columns,
-            skiprows=first,
-            dtype={j: float if j in plain else "category" for j in columns},
+            names=list(range(len(kinds))),
+            dtype={j: kind for j, kind in enumerate(kinds) if kind},
             keep_default_na=False,
-            na_values={j: [""] for j in plain},
+            na_values={j: [""] for j, kind in enumerate(kinds) if kind == "float"},
             skip_blank_lines=False,
-            skipinitialspace=True,
+            skipinitialspace=b'"' in content and f'{delimiter} "'.encode() in content,  # slow, so if needed
         )
 
+    # This fails at a stray separator, at words far down a column of numbers, and at the reverse.
+    with suppress(ValueError, DtypeWarning), warnings.catch_warnings(action="error", category=DtypeWarning):
+        cells = read(kinds)
+        if all(_is_faithful(cells[j], kind, HEAD - first) for j, kind in enumerate(kinds)):
+            return cells
     try:
-        try:
-            cells = read(plain)
-            # 874 and later 1.234 is a matter for the locale.
-            if any(cells[j].iloc[: HEAD - first].mod(1).max() == 0 < cells[j].mod(1).max() for j in plain):
-                cells = read([])
-        except ValueError:  # a footnote or a label further down a column of numbers
-            cells = read([])
-    except pd.errors.ParserError as error:
+        return read(["category"] * (len(kinds) + 1))  # one spare, to tell a stray entry from a blank
+    except ValueError as error:
         why = str(error).split("error: ")[-1].strip()
+        why = re.sub(r"(?<=line )\d+|(?<=row )\d+", lambda number: str(int(number[0]) + first), why)
         raise TableError(f"The rows are uneven ({why}). Check the separators and quotation marks.") from None
-    cells.index = pd.RangeIndex(first + 1, first + 1 + len(cells))
-    return pd.DataFrame(
-        {j: v if v.dtype.kind == "f" else text_column(v, request.missing) for j, v in cells.items()},
-        copy=False,
-    )
+
+
+def _is_faithful(values: pd.Series, kind: str | None, seen: int) -> bool:
+    """Whether a column is as its first rows promised. 874 and later 1.234 is a matter for the locale."""
+    if kind != "float":
+        return values.dtype.kind == "O"
+    fractions = np.floor(values.to_numpy()) < values.to_numpy()
+    return bool(fractions[:seen].any() or not fractions.any())

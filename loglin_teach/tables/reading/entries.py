@@ -39,7 +39,7 @@ def as_counts(values: pd.Series, where: str, request: Request, usual: str | None
     if any(text.endswith("%") for text in entries):
         raise TableError(f"There are percentages in {where}. {PERCENTAGES}")
     numbers = _parsed(values, request.decimal or decimal_mark(entries, where, usual, request.notes))
-    wrong = values[numbers.isna() & values.notna()].astype(str)
+    wrong = values[~np.isfinite(numbers) & values.notna()].astype(str)
     if len(wrong := wrong[~wrong.isin(DASHES) & ~wrong.str.startswith("=")]):
         raise TableError(
             f"In {where}, row {wrong.index[0]} has {wrong.iloc[0][:40]!r} where a number belongs. "

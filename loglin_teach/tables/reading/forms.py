@@ -15,11 +15,15 @@ from .sheet import texts
 CORNER = re.compile(r"\s*\\\s*|\s+(?:/|×|x|by)\s+")
 # Names that mean a count when there is one row a cell.
 COUNT_WORDS = re.compile(
-    r"numbers?|(number|no\.?|count) of .+|cases|totals?|frequencies|anzahl|häufigkeit|effectifs?|nombre"
-    r"|fréquence|frecuencia|aantal|antal",
+    r"numbers?|(number|no\.?|count)[ _.]of[ _.].+|cases|totals?|frequencies|anzahl|häufigkeit|effectifs?|nombre"
+    r"|fréquence|frecuencia|aantal|antal|liczba|количество|частота|人数|度数|频数",
     re.I,
 )
-WEIGHT_WORDS = re.compile(r"(.+[\W_])?(weights?|wt|wgt|gewicht|poids|peso)", re.I)
+WEIGHT_WORDS = re.compile(
+    r"(.+[\W_])?([afp]?weights?|wt|wgt|gewicht(ung)?|poids|peso|pond[eé]ra\w+|weging|vikt|waga)"
+    r"([\W_\d].*)?",
+    re.I,
+)
 
 
 def choose_form(names: list[str], body: pd.DataFrame, request: Request) -> tuple[str, str | None]:
@@ -35,6 +39,8 @@ def choose_form(names: list[str], body: pd.DataFrame, request: Request) -> tuple
     # A column called "frequency" may well hold "daily" and "weekly".
     counts = {name: columns[name] for name in columns if name in numeric or columns[name].isna().all()}
     count = count_column(counts, None)
+    if count is None and request.form is None:
+        _check_for_data(names, body)
     stub = stub_width(names, body)
     is_grid = stub is not None and not taken & set(names[stub:])
     grid = {FORMS["crosstab"]: {"form": "crosstab"}}
@@ -58,6 +64,20 @@ def choose_form(names: list[str], body: pd.DataFrame, request: Request) -> tuple
                 grid | {FORMS["cases"]: {"form": "cases"}} | last,
             )
     return _rows_form(columns, [name for name in numeric if not is_id(name, columns[name])], request)
+
+
+def _check_for_data(names: list[str], body: pd.DataFrame) -> None:
+    """Refuse the lower rows of a header, or one row of counts, which would pass for cases or labels."""
+    if len(body) > 3:
+        return
+    numbers = [holds_values(body[j]) for j in body]
+    if len(body) == 1 and all(numbers) and names[0]:
+        raise TableError("There is one row of numbers, and it has no label. Put one on its left.")
+    if not any(numbers) and (len(body) == 1 or "" in names[1:]):
+        raise AmbiguityError(
+            "This looks like a header with no data under it. Check that it is the right file.",
+            {FORMS["cases"]: {"form": "cases"}},
+        )
 
 
 def stub_width(names: list[str], body: pd.DataFrame, at_least: int = 1) -> int | None:
@@ -90,6 +110,9 @@ def _grid_verdict(names: list[str], body: pd.DataFrame, stub: int) -> str:
         return "maybe" if prod(body[j].nunique() for j in range(stub)) <= 2 * rows else "no"
     named = any(COUNT_WORDS.fullmatch(name) and not name.lower().startswith("total") for name in names[stub:])
     sure = (all(varied) or rows < 8) and not (ids and coded_labels) and not named
+    # Numbers that label rows come in order. If they do not, they may be counts whose labels were lost.
+    if coded_labels:
+        sure &= pd.to_numeric(body[0].astype(object), errors="coerce").dropna().is_monotonic_increasing
     return "yes" if sure and not (coded_labels and rows > 11) else "maybe"
 
 

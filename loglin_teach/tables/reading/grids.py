@@ -1,10 +1,12 @@
 """Cross-tabulations, unfolded to one row a cell."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ... import limits
 from ...errors import TableError, listing
 from ..checks import PERCENTAGES
 from ..labelled import label
@@ -14,6 +16,9 @@ from .layout import Layout, spread
 from .request import Request
 from .sheet import text_column
 from .totals import SURE
+
+COUNT = re.compile(r"count|anzahl|effectif|recuento", re.I)
+FIGURE = re.compile(r"%|expected|residu|erwartet|théorique|esperad", re.I)
 
 
 class Unfolded(NamedTuple):
@@ -31,9 +36,8 @@ def from_layout(layout: Layout, request: Request, usual: str | None) -> Unfolded
     stub = layout.stub or stub_width(header[0], body) or words
     if stub >= len(header[0]):
         raise TableError("A cross-tabulation needs labels on the left and counts on the right. Check form=.")
-    if len(header) > 1 and not any(
-        header[-1][stub:]
-    ):  # as pandas writes it: every variable is named on the left
+    if len(header) > 1 and not any(header[-1][stub:]):
+        # As pandas writes it: every variable is named on the left.
         *header, corner = header
         down, across = corner[:stub], [next(filter(None, row[:stub]), "") for row in header]
         if not any(across) and body[stub].isna().all():  # R's ftable gives the names a column of their own
@@ -61,12 +65,34 @@ def from_layout(layout: Layout, request: Request, usual: str | None) -> Unfolded
         raise TableError(PERCENTAGES)
     if any(shares):
         raise TableError("This cross-tabulation has percentages among its counts. Delete those columns.")
-    cells = body.iloc[:, stub:].astype(object).to_numpy().ravel()
-    entries = pd.Series(cells, index=body.index.repeat(body.shape[1] - stub)).map(label, na_action="ignore")
-    counts = as_counts(text_column(entries), "the cross-tabulation", request, usual)
     rows = filled_down(body.iloc[:, :stub]).set_axis(down, axis=1)
+    if stub > 1 and not any(down):
+        rows = _from_spss(rows, request)
+        body = body.loc[rows.index]
+    width = body.shape[1] - stub
+    limits.check("cells", len(body) * width, limits.CELLS, "Merge some rows or columns.")
+    for size, depth in (len(body), stub), (width, len(levels)):
+        if depth == 1:  # the last may be a total
+            limits.check("levels", size - 1, limits.LEVELS, "Merge some rows or columns.")
+    cells = body.iloc[:, stub:].astype(object).to_numpy().ravel()
+    entries = pd.Series(cells, index=body.index.repeat(width)).map(label, na_action="ignore")
+    counts = as_counts(text_column(entries), "the cross-tabulation", request, usual)
     columns = pd.DataFrame(list(zip(*levels, strict=True)), columns=across)
     return unfolded(rows, columns, counts.to_numpy())
+
+
+def _from_spss(rows: pd.DataFrame, request: Request) -> pd.DataFrame:
+    """SPSS names the row variable in a column of its own, and may put other figures under each count."""
+    rows = rows.astype(object)
+    first, *others = rows.iloc[:, -1].dropna().unique().tolist() or [""]
+    if COUNT.fullmatch(str(first)) and all(FIGURE.search(str(other)) for other in others):
+        request.notes += [f"Left out the rows of {listing(others)}."] * bool(others)
+        rows = rows[rows.iloc[:, -1] == first].iloc[:, :-1]
+    outer = rows.iloc[:, 0]
+    names = [name for name in outer.dropna().unique() if not SURE.fullmatch(str(name))]
+    if rows.shape[1] == 2 and len(names) == 1:
+        return rows.iloc[:, 1].fillna(outer.mask(outer == names[0])).to_frame(label(names[0]))
+    return rows
 
 
 def unfolded(rows: pd.DataFrame, columns: pd.DataFrame, counts: np.ndarray) -> Unfolded:

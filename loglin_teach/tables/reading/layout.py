@@ -11,10 +11,12 @@ from ..columns import COUNT_NAMES
 from .numerals import is_number, is_value
 from .request import Request
 from .sheet import Sheet, only, row_text, texts
+from .subheads import without_subheads
 
 NOTE = re.compile(
     r"[*†#]|[^:\d]{2,30}:(\s|$)|\(?\d+ (rows?|records?)\b|(table|tabelle|tableau|tabla) \d", re.I
 )
+SOURCE = re.compile(r"(sources?|notes?|quelle|fuente|fonte|bron) ?: ", re.I)
 RULE = re.compile(r"[-=:+ ]*")
 MOST_TITLES = 40
 
@@ -62,6 +64,7 @@ def find_layout(sheet: Sheet, request: Request) -> Layout:
     body = body.reindex(columns=columns).set_axis(range(len(columns)), axis=1)
     if depth == 1:
         body = _without_repeated_header(header[0], body, request)
+        body = without_subheads(body, request)
         _check_header(header[0], body, request)
     return Layout(header, body, stub, spanner)
 
@@ -171,7 +174,11 @@ def _without_footnotes(body: pd.DataFrame, wide: bool, request: Request) -> pd.D
             gap or _filled(row) < max(map(_filled, tail)) or (not wide and ":" in first)
         )
         ragged = gap and " " in first and _filled(row) < max(map(_filled, tail)) and _could_name(row, [])
-        if (alone or marked or ragged) and not is_number(first) and (body.iloc[:, j] == first).sum() == 1:
+        if (
+            (alone or marked or ragged or SOURCE.match(first))
+            and not is_number(first)
+            and (body.iloc[:, j] == first).sum() == 1
+        ):
             notes.append(first[:40])
             end = i
         elif _filled(row) > 2 or end > i + 1 or not (wide and _filled(row) == 1):

@@ -16,6 +16,7 @@ def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+BRACKETED = re.compile(r"(?<=\d) ?\([\d.,]+ ?%?\)$")  # the percentage in "10 (67%)"
 DASHES = {"", "-", "–", "—"}
 
 
@@ -26,7 +27,7 @@ def is_number(text: str) -> bool:
 
 def is_value(text: str) -> bool:
     """Whether text could stand where a count belongs, even if it will be refused there."""
-    return text in DASHES or is_number(text.removesuffix("%").rstrip())
+    return text in DASHES or is_number(BRACKETED.sub("", text).removesuffix("%").rstrip())
 
 
 def parse(texts: Iterable[str], decimal: str) -> np.ndarray:

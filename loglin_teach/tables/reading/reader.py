@@ -23,6 +23,7 @@ def read_table(
     form: str | None = None,
     totals: bool | None = None,
     blanks: int | None = None,
+    header_rows: int | None = None,
     missing: Iterable[Any] = (),
     sheet: str | int | None = None,
     encoding: str | None = None,
@@ -37,6 +38,7 @@ def read_table(
     - ``form``: "cases", "frequency" or "crosstab".
     - ``totals``: whether a level that looks like a total is one.
     - ``blanks``: 0, if a blank count means no cases.
+    - ``header_rows``: 2 or more, if rows of units or of wording stand under the names; 1 if none does.
     - ``missing``: entries that stand for a missing value, such as ["NA", -9].
     - ``sheet``, ``encoding``, ``decimal``: the workbook's sheet, the text's encoding, and "." or ",".
 
@@ -46,13 +48,14 @@ def read_table(
     >>> table.n, table.notes[0]
     (400, 'Read as a cross-tabulation.')
     """
-    request = checked(Request(**{name: value for name, value in locals().items() if name != "source"}))
+    request = _checked(Request(**{name: value for name, value in locals().items() if name != "source"}))
     return read(source, request).table(request)
 
 
 def read_rows(
     source: Any,
     *,
+    header_rows: int | None = None,
     missing: Iterable[Any] = (),
     sheet: str | int | None = None,
     encoding: str | None = None,
@@ -66,11 +69,11 @@ def read_rows(
     >>> int(rows["humidity"].max()), list(rows["outlook"].cat.categories)
     (96, ['sunny', 'overcast', 'rainy'])
     """
-    request = checked(Request(missing=several(missing), sheet=sheet, encoding=encoding, decimal=decimal))
+    request = _checked(Request(**{name: value for name, value in locals().items() if name != "source"}))
     return _frame(read(source, request, rows_only=True), request)
 
 
-def checked(request: Request) -> Request:
+def _checked(request: Request) -> Request:
     """Refuse arguments that make no sense, and put names into text."""
     if request.form is not None:
         check_choice("form", request.form, FORMS)
@@ -78,6 +81,10 @@ def checked(request: Request) -> Request:
         check_choice("decimal mark", request.decimal, ".,")
     if request.blanks not in (None, 0) or request.totals not in (None, True, False):
         raise TableError("blanks= can only be 0, and totals= only True or False.")
+    if request.header_rows is not None and not (
+        isinstance(request.header_rows, int) and request.header_rows > 0
+    ):
+        raise TableError("header_rows= must be a whole number, 1 or more.")
     if request.count is not None and request.form == "crosstab":
         raise TableError("A cross-tabulation has no one column of counts. Leave out count= or form=.")
     if not isinstance(request.bins, Mapping | None):

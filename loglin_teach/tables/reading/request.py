@@ -19,6 +19,7 @@ class Request:
     form: str | None = None
     totals: bool | None = None
     blanks: int | None = None
+    header_rows: int | None = None
     missing: list[str] = field(default_factory=list)
     sheet: str | int | None = None
     encoding: str | None = None

@@ -8,8 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-HEAD = 300  # rows looked at to find the layout
+from ... import limits
+from .numerals import is_number
 
+HEAD = 300  # rows looked at to find the layout
+MOST_COLUMNS = 2_000
+MOST_ENTRIES = 100_000_000
 
 # Invisible marks go, and full-width letters and digits become the usual ones.
 RESPELLED = {0xFEFF: None, 0x200B: None} | {ord(c) + 0xFEE0: ord(c) for c in ascii_letters + digits}
@@ -38,25 +42,45 @@ def text_column(values: pd.Series, missing: Iterable[str] = ()) -> pd.Series:
         codes, distinct = values.cat.codes.to_numpy(), values.cat.categories
         met = pd.unique(codes[:10_000])  # usually enough to meet every label
         met = met if (met >= 0).sum() == len(distinct) else pd.unique(codes)
+        met = met[met >= 0]
     else:
         codes, distinct = values.factorize()
         met = np.arange(len(distinct))
+    labels = list(map(str, distinct.take(met).tolist()))
+    # One look at them all saves cleaning a million ids one by one.
+    joined = "\0".join(labels)
+    if clean(joined) != joined or " \0" in joined or "\0 " in joined:
+        labels = list(map(clean, labels))
     blank = {"", *missing}
-    labels = [clean(str(value)) for value in distinct.tolist()]
-    in_order = dict.fromkeys(labels[i] for i in met.tolist() if i >= 0 and labels[i] not in blank)
-    position = {text: i for i, text in enumerate(in_order)}
-    recode = np.array(
-        [*(position.get(text, -1) for text in labels), -1], dtype=np.min_scalar_type(-len(labels) - 1)
-    )
-    levels = pd.Index(list(position), dtype=object)
+    found = np.array([None if text in blank else text for text in labels], dtype=object)
+    recode = np.full(len(distinct) + 1, -1, dtype=np.min_scalar_type(-len(labels) - 1))
+    recode[met], levels = pd.factorize(found)
     return pd.Series(
-        pd.Categorical.from_codes(recode.take(codes), levels, validate=False), index=values.index
+        pd.Categorical.from_codes(recode.take(codes), pd.Index(levels, dtype=object), validate=False),
+        index=values.index,
     )
+
+
+def with_corner(rows: list[list[str]]) -> list[list[str]]:
+    """Put back the blank corner that R leaves out over row names, and that pasting loses."""
+    first, *rest = [row for row in rows if any(row)] or [[]]
+    if rest and all(len(row) == len(first) + 1 and row[-1].strip() for row in rest):
+        names = [row[0] for row in rest]
+        if len(set(names)) == len(names) and (len(first) > 1 or not is_number(rest[0][-1].strip())):
+            first.insert(0, "")
+    return rows
+
+
+def check_entries(rows: int, width: int) -> None:
+    """Refuse more cells than can be held."""
+    limits.check("columns", width, MOST_COLUMNS, "Keep only those that you need.")
+    limits.check("entries", rows * width, MOST_ENTRIES, "Keep fewer columns.")
 
 
 def from_rows(rows: list[list[str]], usual_decimal: str | None, missing: list[str]) -> Sheet:
     """A sheet whose rows are all at hand."""
     width = max(map(len, rows), default=0)
+    check_entries(len(rows), width)
     padded = [row + [""] * (width - len(row)) for row in rows]
 
     def body(start: int) -> pd.DataFrame:

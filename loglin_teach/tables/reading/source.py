@@ -46,7 +46,7 @@ def opened(source: Any, request: Request) -> Sheet | pd.DataFrame:
         return arff_rows(re.sub(r"\r\n?", "\n", text))
     if text.lstrip()[:20].lower().startswith(("<!doctype", "<html", "<?xml", '{"', '[{"', "{\n", "[\n")):
         raise TableError("This is a web page, XML or JSON, not a table. Save the table as CSV or xlsx.")
-    return delimited_sheet(text, request)
+    return delimited_sheet(text, content, request)
 
 
 def _content(source: Any) -> str | bytes:
