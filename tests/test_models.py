@@ -61,6 +61,12 @@ def test_malformed_models_name_the_mend(spelling, message):
         ll.fit(UCB, spelling)
 
 
+def test_names_may_be_typed_as_the_buttons_show_them():
+    assert specify(HAUSER, "quasi-independence + uniform association") == specify(
+        HAUSER, "quasi_uniform_association"
+    )
+
+
 def test_an_ambiguous_initial_is_refused():
     with pytest.raises(ll.LoglinError, match="'S' is ambiguous"):
         ll.fit(ll.load("titanic"), "[CS][A]")
@@ -111,7 +117,8 @@ def test_any_text_gives_a_model_or_our_own_error(text):
         ("[AD][GD]", "admit and gender are independent within each department."),
         (
             "[A][G]",
-            "admit and gender are independent; the levels of department are equally likely, whatever the rest.",
+            "admit and gender are independent; "
+            "the levels of department are equally likely, whatever the rest.",
         ),
     ],
 )

@@ -104,7 +104,7 @@ class Exercise:
         """A number, or a list or table of numbers, within a relative ``tolerance``. Integers must be exact.
 
         >>> ll.Exercise.number([[1.5, 2.5], [3.5, 4.5]]).check([[1.5, 2.5], [3.5, 9]])
-        ✗ Not yet. 1 of the 4 values is off, first at position [1, 1].
+        ✗ Not yet. 1 of the 4 values is off, first at row 2, column 2.
         """
         values = np.asarray(answer)
         like = answer if isinstance(answer, Labelled) else None

@@ -50,14 +50,10 @@ class Numbers:
         try:
             values = np.asarray(answer.replace("−", "-") if isinstance(answer, str) else answer, dtype=float)
         except (TypeError, ValueError):
-            raise LoglinError(f"This asks for {self._wanted}, not {type(answer).__name__}.") from None
+            raise LoglinError(f"This asks for {_size(self.shape)}, not {type(answer).__name__}.") from None
         if values.size != np.prod(self.shape) or (values.squeeze().ndim > 1 and values.shape != self.shape):
-            raise LoglinError(f"This asks for {self._wanted}, and your answer has shape {values.shape}.")
+            raise LoglinError(f"This asks for {_size(self.shape)}, and you gave {_size(values.shape)}.")
         return values.reshape(self.shape)
-
-    @property
-    def _wanted(self) -> str:
-        return f"{' × '.join(map(str, self.shape))} numbers" if self.shape else "one number"
 
     def _gaps(self, answer: np.ndarray, candidate: np.ndarray) -> np.ndarray:
         gap = abs(answer - np.nan_to_num(candidate))
@@ -81,10 +77,19 @@ class Numbers:
             return "That is close. Keep more digits as you work, and give three significant figures."
         if self.shape:
             first = np.argwhere(wrong)[0]
-            where = self.like.cell_name(first) if self.like is not None else f"position {first.tolist()}"
+            where = self.like.cell_name(first) if self.like is not None else _place(first)
             verb = "is" if wrong.sum() == 1 else "are"
             return f"{wrong.sum()} of the {wrong.size} values {verb} off, first at {where}."
         return "The size is right, but check the sign." if self.distance(-answer, right) <= 1 else ""
+
+
+def _size(shape: tuple[int, ...]) -> str:
+    return f"{' × '.join(map(str, shape))} numbers" if np.prod(shape) != 1 else "one number"
+
+
+def _place(index: np.ndarray) -> str:
+    names = {1: ["number"], 2: ["row", "column"]}.get(len(index), ["position"] * len(index))
+    return ", ".join(f"{name} {i + 1}" for name, i in zip(names, index, strict=True))
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,7 @@ class Models:
 
     def read(self, answer: Any) -> Model:
         """The model that the answer names."""
+        answer = getattr(answer, "best", answer)  # a search
         return specify(self.table, answer.model if isinstance(answer, Fit) else answer)
 
     def distance(self, answer: Model, candidate: Model) -> float:

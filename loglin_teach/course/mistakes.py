@@ -17,7 +17,7 @@ def of_statistic(fit: Fit, name: str) -> Mistakes:
     cells, parameters = int(fit.table.possible.sum()), fit.rank
     known: dict[str, Mistakes] = {
         "g2": [
-            (fit.x2, "That is Pearson's X². G² is 2 Σ observed × ln(observed / expected)."),
+            (fit.x2, "That is Pearson's X². G² is 2 Σ observed × log(observed / expected)."),
             (fit.g2 / 2, "That is half of G². The sum is doubled."),
             (fit.g2 / log(10), "That comes from base-10 logarithms. G² uses natural logs."),
         ],
@@ -41,10 +41,13 @@ def of_statistic(fit: Fit, name: str) -> Mistakes:
                 fit.g2 - fit.df * log(cells),
                 "That takes n to be the number of cells. BIC's n is the total count.",
             ),
-            (fit.aic, "That is AIC. BIC charges ln n for each df, not 2."),
+            (fit.aic, "That is AIC. BIC charges log n for each df, not 2."),
             (fit.g2 - parameters * log(fit.n), "That uses the number of parameters where the df belongs."),
-            (fit.g2 + fit.df * log(fit.n), "Subtract df × ln n; do not add it."),
-            (fit.g2 - fit.df * log(fit.n, 10), "That comes from a base-10 logarithm. BIC uses ln n."),
+            (fit.g2 + fit.df * log(fit.n), "Subtract df × log n; do not add it."),
+            (
+                fit.g2 - fit.df * log(fit.n, 10),
+                "That comes from a base-10 logarithm. BIC uses the natural log of n.",
+            ),
         ],
         "p_value": [
             (

@@ -11,7 +11,7 @@ from ..errors import ModelError, TableError, check_choice
 from ..models.design import Dense, Design, design_of
 from ..models.model import Model
 from ..models.specify import Spec, specify
-from ..models.statements import rate_words
+from ..models.statements import in_words, rate_words
 from ..tables.cells import Cells
 from ..tables.table import Table
 from .coefficients import coefficient_table, coefficients
@@ -147,7 +147,9 @@ class Fit(Goodness):
         >>> ll.fit(ll.load("ship_damage"), "built + period").words()
         'the rate is a product of one factor each for built and period, and does not depend on type.'
         """
-        return self.model.words() if self.table.exposure is None else rate_words(self.model)
+        if self.table.exposure is not None:
+            return rate_words(self.model)
+        return in_words(self.model, [name for name, levels in self.table.levels.items() if len(levels) == 2])
 
     def code(self, table: str = "table") -> str:
         """The line of code that fits this model.

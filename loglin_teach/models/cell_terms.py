@@ -187,7 +187,7 @@ KINDS = {
     "unidiff": Kind(
         lambda g: [],
         "{0} and {1} have one pattern of association, whose strength differs by {2}",
-        "bₖ ψᵢⱼ",
+        "φₖ ψᵢⱼ",
         arity=3,
         multiplicative=True,
     ),

@@ -20,6 +20,10 @@ from .model import ORDERS, Model, Term, quoted
 WORD = re.compile(r"\w+")
 QUOTED = re.compile(r"`((?:[^`]|``)*)`")
 SPACE = re.compile(r"\s*")
+# Students type names as the buttons show them, with spaces or hyphens.
+MODEL_NAME = re.compile(
+    "|".join(name.replace("_", "[_ -]") + r"\b" for name in sorted([*ORDERS, *NAMES], reverse=True))
+)
 MOST_NESTING = 40
 
 
@@ -84,10 +88,12 @@ class Parser:
                     return name
         return None
 
-    def required_variable(self, also: Sequence[str] = ()) -> str:
+    def required_variable(self) -> str:
         """Step over a variable's name, or refuse."""
-        if (name := self.variable()) is not None:
-            return name
+        return self.variable() or self.no_variable()
+
+    def no_variable(self, also: Sequence[str] = ()) -> NoReturn:
+        """Refuse what stands where a variable, or one of the names ``also``, should."""
         if word := WORD.match(self.text, self.at):
             if word[0] == self.response:
                 self.fail(
@@ -168,14 +174,12 @@ class Parser:
             self.close(")")
             self.depth -= 1
             return parts
-        word = WORD.match(self.text, self.at)
-        if not word or word[0] not in (*ORDERS, *NAMES):
-            self.required_variable(also=[*ORDERS, *NAMES][1:])
-        assert word
-        self.at = word.end()
-        if word[0] in NAMES:
-            return {Part(frozenset(), word[0], self.arguments())}
-        margins = Model.of_order(self.variables, ORDERS[word[0]]).margins
+        if not (word := MODEL_NAME.match(self.text, self.at)):
+            self.no_variable(also=[*ORDERS, *NAMES][1:])
+        self.at, name = word.end(), re.sub("[ -]", "_", word[0])
+        if name in NAMES:
+            return {Part(frozenset(), name, self.arguments())}
+        margins = Model.of_order(self.variables, ORDERS[name]).margins
         return {Part(frozenset(margin)) for margin in margins or [()]}
 
     def close(self, bracket: str) -> None:

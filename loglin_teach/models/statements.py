@@ -1,6 +1,6 @@
 """A model stated as an equation and in plain words."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from math import comb
 from typing import TYPE_CHECKING
 
@@ -26,14 +26,17 @@ def equation_terms(model: "Model") -> list[tuple[str, str]]:
     return [("λ", ""), *(("λ", name) for name in above), *((symbol, "") for symbol in patterns)]
 
 
-def in_words(model: "Model") -> str:
-    """The model's claims, as one sentence in the table's own names."""
+def in_words(model: "Model", binary: Container[str] = ()) -> str:
+    """The model's claims, as one sentence in the table's own names.
+
+    "Within each department" reads well, but "within each sold" does not, so ``binary`` ones get "level of".
+    """
     if not model.margins and not model.cell_terms:
         return "every cell has the same expected count."
     used = {v for margin in model.margins for v in margin} | {
         v for t in model.cell_terms for v in t.variables
     }
-    clauses = _independences(model, [v for v in model.variables if v in used]) + _associations(model)
+    clauses = _independences(model, [v for v in model.variables if v in used], binary) + _associations(model)
     if len(used) == 1 and not model.cell_terms:
         clauses.append(f"each level of {and_list(used)} has its own share")
     if len(clauses) > MOST_CLAUSES:
@@ -42,8 +45,9 @@ def in_words(model: "Model") -> str:
         clauses.append(
             f"the levels of {and_list(flat)} are equally likely" + ", whatever the rest" * bool(used)
         )
-    for term in model.cell_terms:
-        by = f", separately {_within(term.by)}" if term.by else ""
+    # A full interaction leaves a pattern over the same variables nothing to add.
+    for term in (t for t in model.cell_terms if (*t.variables, *t.by) not in model or t.kind == "linear"):
+        by = f", separately {_within(term.by, binary)}" if term.by else ""
         clauses.append(KINDS[term.kind].meaning.format(*term.variables) + by)
     if {t.kind for t in model.cell_terms} <= {"diagonal", "corners", "groups"} and len(model.variables) == 2:
         clauses += [f"elsewhere {and_list(model.variables)} are independent"] * (
@@ -68,12 +72,12 @@ def rate_words(model: "Model") -> str:
     return f"the rate {how}" + (f", and does not depend on {and_list(flat)}." if flat else ".")
 
 
-def _within(given: Iterable[str]) -> str:
-    given = list(given)
-    return f"within each {given[0]}" if len(given) == 1 else f"within each combination of {and_list(given)}"
+def _within(given: tuple[str, ...], binary: Container[str]) -> str:
+    kind = "combination of " if len(given) > 1 else "level of " if given[0] in binary else ""
+    return f"within each {kind}{and_list(given)}"
 
 
-def _independences(model: "Model", variables: list[str]) -> list[str]:
+def _independences(model: "Model", variables: list[str], binary: Container[str]) -> list[str]:
     """Read independence off the graph: variables are independent given any set that separates them."""
     import networkx as nx
 
@@ -93,7 +97,7 @@ def _independences(model: "Model", variables: list[str]) -> list[str]:
         separators = dict.fromkeys(boundary(part) for nodes in far if nodes for part in parts(nodes))
         for given in sorted(separators, key=len)[: MOST_CLAUSES + 1]:
             sides = [p for p in parts(set(component) - set(given)) if boundary(p) == given]
-            clauses.append(f"{_independent(sides)} {_within(given)}")
+            clauses.append(f"{_independent(sides)} {_within(given, binary)}")
     return clauses
 
 

@@ -166,16 +166,15 @@ def observed_expected(data: Table | Fit, *, ax: Axes | None = None) -> Axes:
         if side[cell]:
             index = np.unravel_index(cell, fitted.table.shape)
             name = ", ".join(levels[i] for levels, i in zip(fitted.table.levels.values(), index, strict=True))
-            # Above and to the left of the diagonal, or below and to the right, where no points are.
-            inward = sign > 0 and (expected[cell] / top) ** 0.5 < len(name[:40]) / 55
+            # Names go in the empty corners, on either side of the diagonal.
             ax.annotate(
-                literal(name, 40),
+                literal(name, 36),
                 (expected[cell], observed[cell]),
-                (7, 0) if inward else (-3 * sign, 9 * sign),
-                textcoords="offset points",
-                ha="right" if sign > 0 and not inward else "left",
-                va="center",
+                (0.03, 0.94) if sign > 0 else (0.98, 0.04),
+                textcoords="axes fraction",
+                ha="left" if sign > 0 else "right",
                 fontsize=8,
+                arrowprops={"arrowstyle": "-", "color": "0.7", "linewidth": 0.6},
             )
     roots = (lambda v: np.sqrt(np.maximum(v, 0)), np.square)
     marks = sorted({float(f"{top * share**2:.1g}") for share in (0, 0.2, 0.4, 0.62, 0.9)})

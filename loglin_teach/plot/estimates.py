@@ -120,7 +120,8 @@ def scores(fit: Fit, weights: str = "unweighted", *, ax: Axes | None = None) -> 
         )
     ax.set_yticks(y, [literal(level) for (level,) in rows["levels"]])
     ax.set_ylim(y[-1] + 0.6, -0.6)
-    legend(ax)
+    if not layered:
+        legend(ax)
     return ax
 
 

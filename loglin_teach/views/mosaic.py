@@ -73,8 +73,8 @@ def mosaic(levels: Levels, sizes: np.ndarray, width: int, height: int) -> Mosaic
         folded = [[shortened(line, most) for line in wrapped(level, 6)] for level in levels[names[d]]]
         fitting = [
             t
-            for t in (texts[d], folded)
-            if sum(length_of(lines) + 5 for lines in t) * prod(shape[1:d:2]) <= across
+            for t, gap in ((texts[d], 24 * (folded != texts[d]) + 5), (folded, 5))
+            if sum(length_of(lines) + gap for lines in t) * prod(shape[1:d:2]) <= across
         ]
         texts[d], upright[d] = (fitting[0], False) if fitting else (texts[d], True)
     left, top, bottom = map(thickness, (LEFT, TOP, BOTTOM))

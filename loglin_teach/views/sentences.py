@@ -73,5 +73,5 @@ def change(before: "Goodness", after: "Goodness", test: Any) -> str:
         meaning = "a bigger gain than chance would give" if matters else "no more gain than chance could give"
     else:
         meaning = "a bigger loss than chance would give" if matters else "no more loss than chance could give"
-    better = "larger" if matters else "smaller"
-    return f"{figures}, {p_clause(test.p_value)}: {meaning}, so the test favours the {better} model."
+    verdict = "favours the larger model" if matters else "shows no need for the larger model"
+    return f"{figures}, {p_clause(test.p_value)}: {meaning}, so the test {verdict}."

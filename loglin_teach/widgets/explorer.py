@@ -1,6 +1,5 @@
 """The term explorer."""
 
-import inspect
 from collections.abc import Iterable
 from functools import partial
 
@@ -12,7 +11,7 @@ from ..tables.table import Table
 from ..views.document import Block
 from .exploration import AnyTerm, Exploration, label
 from .explorer_view import Window, explorer_blocks, pages
-from .panel import Panel, row
+from .panel import Panel, name_in_notebook, row
 
 
 class Explorer(Panel):
@@ -92,8 +91,4 @@ def explore(table: Table, model: Spec | Fit = "independence", *, offer: Iterable
     >>> round(explorer.fit.g2, 2)
     21.74
     """
-    # The line of code should run as shown, so it uses the caller's own name for the table.
-    caller = inspect.currentframe()
-    names = caller.f_back.f_globals if caller and caller.f_back else {}
-    name = next((key for key, value in names.items() if value is table and not key.startswith("_")), "table")
-    return Explorer(table, model.model if isinstance(model, Fit) else model, name, offer)
+    return Explorer(table, model.model if isinstance(model, Fit) else model, name_in_notebook(table), offer)

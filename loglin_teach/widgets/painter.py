@@ -18,7 +18,7 @@ from ..views.describe.fits import title
 from ..views.document import Block, Picture, Row, Text
 from ..views.html import escape
 from ..views.numbers import number, shortened
-from .panel import Panel, row
+from .panel import Panel, name_in_notebook, row
 
 Layout = tuple[tuple[str, ...], ...]
 MOST_LEVELS, SHOWN_STROKES = 8, 20
@@ -168,7 +168,7 @@ class CellPainter(Panel):
             Row([grid, race(gaps, len(self.strokes) - len(gaps), self.rival_name)]),
             Text(palette.KEY, "note"),
             *sentences.cautions(self.fit),
-            Text(self.fit.code(), "code"),
+            Text(self.fit.code(name_in_notebook(self.fit.table)), "code"),
         ]
 
 

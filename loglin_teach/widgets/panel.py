@@ -1,5 +1,6 @@
 """The base of every widget, and the controls that they share."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.resources import files
@@ -133,6 +134,12 @@ class Panel(w.VBox):
             "text/plain": formats.text(blocks),
             "text/html": html([*blocks, note]),
         }
+
+
+def name_in_notebook(table: object) -> str:
+    """What the notebook calls a table, so that a line of code runs as shown."""
+    names = vars(sys.modules["__main__"])
+    return next((name for name, value in names.items() if value is table and name[0] != "_"), "table")
 
 
 def row(*controls: w.Widget, heading: str = "") -> w.HBox:

@@ -35,7 +35,8 @@ def lit(explorer):
     return {label for label, button in controls(explorer).items() if getattr(button, "value", None) is True}
 
 
-def test_clicks_reach_every_model_with_rs_numbers():
+def test_clicks_reach_every_model_with_rs_numbers(monkeypatch):
+    monkeypatch.setattr("__main__.UCB", UCB, raising=False)
     explorer = ll.explore(UCB)
     for case in (c for c in CASES if c["id"].startswith("ucb_admissions.hierarchical")):
         click(explorer, "Reset")
