@@ -93,7 +93,7 @@ class Fitter(Panel):
         expected = self.expected
         g2, ratio = self._scores(expected)
         shares = expected[:, 0] / expected.sum(axis=1)
-        figures = {"G², from the data": number(g2), "Odds ratio": number(ratio)}
+        figures = {"G² of your table": number(g2), "Odds ratio": number(ratio)}
         tables = [self._grid("Observed", self.table.counts), self._grid("Your expected counts", expected)]
         return [
             Stats(figures),

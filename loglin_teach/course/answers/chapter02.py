@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...fitting.fit import fit
+from ...fitting.statistics import tail
 from ...tables.datasets import load
 from ..exercise import Exercise
 from ..mistakes import odds_ratio
@@ -94,6 +95,10 @@ def _term_test() -> Exercise:
         [
             (dummies["p_value"].iloc[-1], "That is one coefficient's p-value. Test all three at once."),
             (independence.g2, "That is ΔG². Now find its p-value."),
+            (
+                tail(independence.x2, independence.df),
+                "That is from Pearson's X², also a fair test of the whole term. Now use ΔG².",
+            ),
         ],
         tolerance=0.02,
         hints=["Compare the models with and without the term.", "ll.lrt(smaller, larger).p_value"],
