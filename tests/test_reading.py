@@ -100,6 +100,17 @@ READ = {
         "a b z",
         [*range(1, 9)],
     ),
+    "R's table, tightly printed": (
+        "      vote / year     y    z /   2019 3022 3026 /   2020 2915 3040",
+        "year vote",
+        [3022, 3026, 2915, 3040],
+    ),
+    "printed with a space in a label": (
+        "           vote / age          y z /   old        1 2 /   very young 3 4",
+        "age vote",
+        [1, 2, 3, 4],
+    ),
+    "R's table, with a short name": ("   b / a    y z /   p  1 2 /   q  3 4", "a b", [1, 2, 3, 4]),
     "Stata": (
         "      |   vote /   sex | yes  no | Total / ------+---------+------ /     m |  12  30 |    42 / "
         "    f |  25   9 |    34 / ------+---------+------ / Total |  37  39 |    76",

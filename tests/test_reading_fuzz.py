@@ -73,7 +73,7 @@ def attempt(make, seed):
         assert len(ll.read_rows(source))
 
 
-@pytest.mark.parametrize(("make", "times"), [(grid, 150), (damaged, 40), (noise, 40)])
+@pytest.mark.parametrize(("make", "times"), [(grid, 300), (damaged, 40), (noise, 40)])
 def test_a_table_or_a_refusal(make, times):
     for seed in range(times):
         attempt(make, seed)

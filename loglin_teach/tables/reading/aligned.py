@@ -28,9 +28,9 @@ def split(lines: list[str], cell: re.Pattern[str]) -> list[list[str]]:
 
 
 def is_spaced(text: str) -> bool:
-    """Whether wide gaps show that the lines are more than one column."""
+    """Whether wide gaps, or counts side by side, show that the lines are more than one column."""
     lines = text.splitlines()[:HEAD]
-    return sum(bool(re.search(r"\S {2,}\S", line)) for line in lines) > len(lines) / 3
+    return sum(bool(re.search(r"\S {2,}\S|\S \d+ \d+ *$", line)) for line in lines) > len(lines) / 3
 
 
 def by_position(text: str) -> list[list[str]]:
@@ -40,15 +40,47 @@ def by_position(text: str) -> list[list[str]]:
     above = [["", lines.pop(0).strip()]] if len(lines[0].split()) == 1 else []
     inked = {i for line in lines for i, character in enumerate(line) if character != " "}
     starts = sorted(i for i in inked if i - 1 not in inked)
+    starts = [start for start in starts if not _continues(lines, start)]
+    if above and len(starts) > 1 and not any(line[: starts[1]].strip() for line in lines[1:]):
+        del starts[1]  # R indents the labels past a short name
     spans = list(zip(starts, [*starts[1:], None], strict=True))
     rows = [[line[a:b].strip().strip('"') for a, b in spans] for line in lines]
-    counts = "".join("#" if is_number(row[-1]) else "a" for row in rows[1:])
-    run_together = any(re.search(r"  |^[\d,.]+ [\d,. ]+$", cell) for row in rows for cell in row) or (
-        not above and any(" " in cell for cell in rows[0])
-    )
-    if run_together or len(spans) < 2 or not re.fullmatch("[a#]?a{0,3}#+", counts):
+    if not _is_grid(rows, bool(above)):
         raise TableError(
-            "These columns are lined up with spaces, but unevenly. Part them with tabs or commas, or print "
-            "one flat table, as R's ftable() does."
+            "These columns are lined up with spaces, but unevenly, or have spaces in their labels. Part them "
+            "with tabs or commas; in R, write.csv(as.data.frame(x)) does that."
         )
     return above + rows
+
+
+def _continues(lines: list[str], start: int) -> bool:
+    """Whether all that stands at a position is the second word of a few labels, such as "very high"."""
+    words = [line for line in lines if line[start : start + 1].strip()]
+    return (
+        start > 1
+        and len(words) <= len(lines) / 2
+        and all(
+            line[start - 2].isalpha() and line[start].isalnum() and line.rstrip()[-1].isdigit()
+            for line in words
+        )
+        and lines[0] not in words
+    )
+
+
+def _is_grid(rows: list[list[str]], named_above: bool) -> bool:
+    """Whether the cuts gave header rows, and then rows of labels and counts, with nothing run together."""
+    if any(re.search(r"  |^[\d,.]+ [\d,. ]+$", cell) for row in rows for cell in row):
+        return False
+    if not named_above and any(" " in cell for cell in rows[0]):
+        return False
+    counted = [is_number(row[-1]) for row in rows]
+    body = rows[max((i + 1 for i, yes in enumerate(counted) if not yes), default=1) :]
+    # Each column is counts (#), empty (_), labels in every row (L) or in some (l).
+    kinds = "".join(
+        "#" if all(map(is_number, cells)) else "L" if all(cells) else "l" if any(cells) else "_"
+        for cells in zip(*body, strict=True)
+    )
+    header = rows[: len(rows) - len(body)]
+    # Only ftable has an empty column, for the names of the column variables.
+    pattern = "l*[L#]#+" if named_above or len(header) == 1 else "l*[L#]_?#+"
+    return len(header) < 6 and bool(re.fullmatch(pattern, kinds))

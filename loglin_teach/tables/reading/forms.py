@@ -15,8 +15,8 @@ from .sheet import texts
 CORNER = re.compile(r"\s*\\\s*|\s+(?:/|×|x|by)\s+")
 # Names that mean a count when there is one row a cell.
 COUNT_WORDS = re.compile(
-    r"numbers?|(number|no\.?|count)[ _.]of[ _.].+|cases|totals?|frequencies|anzahl|häufigkeit|effectifs?|nombre"
-    r"|fréquence|frecuencia|aantal|antal|liczba|количество|частота|人数|度数|频数",
+    r"numbers?|(number|no\.?|count)[ _.]of[ _.].+|cases|totals?|frequencies|anzahl|häufigkeit|effectifs?"
+    r"|nombre|fréquence|frecuencia|aantal|antal|liczba|количество|частота|人数|度数|频数",
     re.I,
 )
 WEIGHT_WORDS = re.compile(

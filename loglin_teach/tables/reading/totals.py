@@ -62,7 +62,7 @@ def total_row(cases: pd.DataFrame) -> str:
     """The label of a last row that totals case rows, if there is one."""
     row = row_text(cases, -1)
     words = [(j, cell) for j, cell in enumerate(row) if not is_value(cell)]
-    if len(row) < 2 or len(words) != 1 or not SURE.fullmatch(words[0][1]):
+    if min(cases.shape) < 2 or len(words) != 1 or not SURE.fullmatch(words[0][1]):
         return ""
     j, word = words[0]
     return word if (cases.iloc[:, j] == word).sum() == 1 else ""
