@@ -8,6 +8,7 @@ from .sheet import HEAD, with_corner
 
 # Stata parts labels from counts with a bar, but one count from the next with spaces.
 BARRED = re.compile(r"(?m)\| +[\d,]+ {2,}[\d,]+ .*\|")
+RUN_TOGETHER = re.compile(r"  |^[\d,.]+ [\d,. ]+$")
 RULED = re.compile(r"(?m)\||^[-+]+\r?$")
 
 
@@ -16,6 +17,8 @@ def aligned_cells(text: str) -> re.Pattern[str] | None:
     lines = text.splitlines()[:HEAD]
     for cell in re.compile(r'"[^"]*"|\S+(?: \S+)*'), re.compile(r'"[^"]*"|\S+'):
         filled = [row for row in split(lines, cell) if row]
+        if filled and RUN_TOGETHER.search(filled[-1][-1]):
+            continue
         widths = {len(row) for row in filled}
         if len(widths) == 1 and widths != {1} and (widths != {2} or "  " in text or is_number(filled[-1][1])):
             return cell
@@ -69,7 +72,7 @@ def _continues(lines: list[str], start: int) -> bool:
 
 def _is_grid(rows: list[list[str]], named_above: bool) -> bool:
     """Whether the cuts gave header rows, and then rows of labels and counts, with nothing run together."""
-    if any(re.search(r"  |^[\d,.]+ [\d,. ]+$", cell) for row in rows for cell in row):
+    if any(RUN_TOGETHER.search(cell) for row in rows for cell in row):
         return False
     if not named_above and any(" " in cell for cell in rows[0]):
         return False
