@@ -184,6 +184,7 @@ def test_asks(kind):
         ("x,y,a / 37,23,clay / 58,9,loam", "labels on the left"),
         ("a,x,y / p,14,21 / ,3,25 / r,9,8", "no label"),
         ("@relation r / @attribute a {x} / @data / y", "not valid ARFF"),
+        ("@relation r / @attribute a {x} / @data / 5%y", "not valid ARFF"),
         ("<html><body>a,b / </body></html>", "web page"),
         (" / ", "empty"),
         (",day,,night, / plant,ok,bad,ok,bad", "no data"),

@@ -24,7 +24,8 @@ def arff_rows(text: str) -> pd.DataFrame:
     try:
         content = arff.loads("".join([header, *data]), encode_nominal=True)
     except (arff.ArffException, ValueError, IndexError) as error:
-        why = getattr(error, "message", str(error)).replace("%d", str(getattr(error, "line", "")))
+        # The library's own str() fails where the file's text has a "%".
+        why = (getattr(error, "message", "") or str(error)).replace("%d", str(getattr(error, "line", "")))
         raise TableError(f"This is not valid ARFF: {why[:300]} Correct the file.") from None
     frame = pd.DataFrame(content["data"], columns=[name for name, _ in content["attributes"]])
     for name, kind in content["attributes"]:
