@@ -91,7 +91,7 @@ def run(rounds: int = 8, turns: int = 4, names: tuple[str, ...] = tuple(WIDGETS)
         page = lab.cells(SET_UP, *(WIDGETS[name][0] for name in names), height=1000)
         for lap in range(rounds + 1):
             for i, name in enumerate(names, 1):
-                output = page.locator(".jp-CodeCell").nth(i).locator(".jp-OutputArea")
+                output = page.locator(".jp-CodeCell").nth(i).locator(".jp-Cell-outputArea")
                 output.evaluate("e => e.scrollIntoView({block: 'center'})")
                 page.wait_for_timeout(400)
                 for turn in range(turns):

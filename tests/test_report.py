@@ -40,7 +40,7 @@ def test_berkeley(run, tmp_path):
     assert page.count("a mosaic of 24 cells") == 2
     assert not re.search(r"<script|<link|src=|href=|url\(|\bnan\b", page)
     # Under [AD][GD], women in department A expect 108 × 332 / 933 = 38.4 rejections, and had 19.
-    assert re.search(r"rejected, gender = female, department = A\s+19\s+38.4\s+▼\s+−3.13", words)
+    assert re.search(r"rejected, gender = female, department = A\s+19\s+38.4\s+▾\s+−3.13", words)
 
 
 def test_criterion_and_forced_terms(run):

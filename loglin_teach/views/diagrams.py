@@ -52,7 +52,9 @@ class MosaicPainter:
                 )
             )
             if band:
-                shapes.append(svg.path("".join(self.centres[tiles & self.roomy] + ARROWS[band]), opacity=0.8))
+                shapes.append(
+                    svg.path("".join(self.centres[tiles & self.roomy] + ARROWS[band]), fill_opacity=0.8)
+                )
         over, under = int((bands > 0).sum()), int((bands < 0).sum())
         words = f"a mosaic of {bands.size} cells, {over} with more cases than expected and {under} with fewer"
         return Picture("".join(shapes), self.layout.width, self.layout.height, words, caption)

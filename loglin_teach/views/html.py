@@ -4,6 +4,7 @@ Jupyter strips style sheets and inline SVG from a notebook that it does not yet 
 uses literal inline styles and images, and only ``live`` output, inside a widget, uses inline SVG.
 """
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable
 from html import escape as escape_html
@@ -12,12 +13,14 @@ from .document import Block, Cell, Equation, Grid, Picture, Row, Stats, Text
 from .numbers import wrapped
 from .palette import BLUE, GOLD, MARKS, SHADES
 
+PLAIN = re.compile(r"[\w .,−]*")
 LINE = "1px solid rgba(128,128,128,.55)"
+QUIET = "color:#777"  # reads on light and dark pages
 BAR = "padding:2px 10px;border-left:3px solid "
 PARAGRAPHS = {
     "plain": "",
     "title": "font-weight:600",
-    "note": "opacity:.75;font-size:92%",
+    "note": f"{QUIET};font-size:92%",
     "caution": BAR + GOLD,
     "wrong": BAR + GOLD,
     "right": BAR + BLUE,
@@ -30,11 +33,13 @@ def _rgba(colour: str, opacity: float) -> str:
 
 
 SHADED = {band: f' style="background-color:{_rgba(*SHADES[band])}"' if band else "" for band in SHADES}
-MARKED = {band: f'<span style="font-size:62%">{mark} </span>' if mark else "" for band, mark in MARKS.items()}
+MARKED = {band: (mark + " ").lstrip().translate(str.maketrans("▲▼", "▴▾")) for band, mark in MARKS.items()}
 
 
 def escape(text: str) -> str:
     """Keep text as text. MathJax cannot match a delimiter that is alone in its own element."""
+    if PLAIN.fullmatch(text):
+        return text
     return escape_html(text).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
 
 
@@ -50,7 +55,7 @@ def _block(block: Block, live: bool) -> str:
         case Stats(figures):
             items = "".join(
                 f'<div style="display:inline-block;margin:0 22px 2px 0">'
-                f'<div style="opacity:.75;font-size:88%">{escape(name)}</div>'
+                f'<div class="ll-note" style="{QUIET};font-size:88%">{escape(name)}</div>'
                 f'<b style="font-size:118%">{escape(value)}</b></div>'
                 for name, value in figures.items()
             )
@@ -70,7 +75,7 @@ def _block(block: Block, live: bool) -> str:
         case Picture():
             return _caption(block.caption) + _picture(block, live)
         case Grid():
-            return _caption(block.caption) + _grid(block)
+            return _caption(block.caption) + _grid(block, live)
 
 
 def _caption(text: str) -> str:
@@ -94,13 +99,21 @@ def _picture(picture: Picture, live: bool) -> str:
     )
 
 
-def _grid(grid: Grid) -> str:
+def _grid(grid: Grid, live: bool) -> str:
     def label(cell: Cell, left: bool) -> str:
         span = f' colspan="{cell.span}"' * (cell.span > 1)
         align = "left" if left else "center" if cell.span > 1 else "right"
         # A long heading over short numbers takes two lines, which lets two tables stand side by side.
         text = "<br>".join(map(escape, [cell.text] if left or cell.span > 1 else wrapped(cell.text, 9)))
         return f'<th{span} style="text-align:{align};vertical-align:bottom">{text}</th>'
+
+    def stub(cell: Cell) -> str:
+        return f"<th>{escape(cell.text)}</th>" if live else label(cell, True)
+
+    def start(row: list[Cell]) -> str:
+        # Jupyter stripes stored tables, which would muddle the shading.
+        style = ["background:none"] * (not live) + [f"border-top:{LINE}"] * row[0].rule
+        return f'<tr style="{";".join(style)}">' if style else "<tr>"
 
     def value(cell: Cell) -> str:
         prose = ' style="text-align:left"' * (len(cell.text) > 24 and not cell.band)
@@ -110,10 +123,8 @@ def _grid(grid: Grid) -> str:
         f"<tr>{''.join(label(c, i < grid.stub) for i, c in enumerate(row))}</tr>" for row in grid.head
     )
     body = "".join(
-        f'<tr style="background:none{f";border-top:{LINE}" * row[0].rule}">'
-        + "".join(
-            [label(cell, True) for cell in row[: grid.stub]] + [value(cell) for cell in row[grid.stub :]]
-        )
+        start(row)
+        + "".join([stub(cell) for cell in row[: grid.stub]] + [value(cell) for cell in row[grid.stub :]])
         + "</tr>"
         for row in grid.body
     )

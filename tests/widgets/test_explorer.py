@@ -117,7 +117,7 @@ def test_a_large_table_is_shown_by_slices():
     for menu in menus.values():
         menu.index = 1
     click(explorer, "a × b × c")
-    assert " ".join(map(str, counts[19, :, 1, 1, 1, 1])) in re.sub("[▲▼]+ ", "", shown(explorer))
+    assert " ".join(map(str, counts[19, :, 1, 1, 1, 1])) in re.sub("[▴▾]+ ", "", shown(explorer))
     assert len(explorer.view.value) < 40_000
     assert explorer.fit.df == counts.size - 600 - 6
 
