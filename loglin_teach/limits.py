@@ -8,7 +8,7 @@ LEVELS = 1_000
 OUTCOMES = 50
 TOTAL = 1e15  # whole numbers are exact in a double up to 9e15
 PARAMETERS = 7_000  # wherever a parameters × parameters matrix is needed
-DESIGN_ENTRIES = 60_000_000  # wherever a cells × parameters matrix is needed
+DESIGN_ENTRIES = 40_000_000  # wherever a cells × parameters matrix is needed
 TERMS = 70_000
 PROGRAM_ENTRIES = 2_000_000  # in the linear program that finds cells fitted as zero
 

@@ -21,6 +21,21 @@ class Results(Shown, pd.DataFrame):
     def _constructor(self) -> type["Results"]:
         return Results
 
+    def round(self, decimals: Any = 0, *args: Any, **kwargs: Any) -> "Results":
+        """Round all but the p-values, where a 0 would be read as a tiny p."""
+        if isinstance(decimals, int):
+            decimals = {name: decimals for name in self.columns if name not in ("p_value", "marginal_p")}
+        return super().round(decimals, *args, **kwargs)
+
+    def to_markdown(self, *args: Any, **kwargs: Any) -> Any:
+        """The display as Markdown. With options, it is pandas' own method."""
+        return pd.DataFrame(self).to_markdown(*args, **kwargs) if args or kwargs else super().to_markdown()
+
+    def to_latex(self, *args: Any, **kwargs: Any) -> Any:
+        """The display as LaTeX. With options, it is pandas' own method."""
+        options = {"escape": True} | kwargs
+        return pd.DataFrame(self).to_latex(*args, **options) if args or kwargs else super().to_latex()
+
     def _repr_latex_(self) -> None:
         return None
 

@@ -97,6 +97,21 @@ def test_ungrouped_cases_have_a_test_of_terms_but_not_of_fit():
     )
 
 
+def test_unused_columns_do_not_sway_a_test_under_separation():
+    frame = people(2).assign(y=lambda d: d["y"] * (d["town"] != "c"))
+    (a, b), (c, d) = ([ll.logit(f, m) for m in ("y ~ 1", "y ~ town")] for f in (frame, frame[["y", "town"]]))
+    assert ll.lrt(a, b).df == ll.lrt(c, d).df == 2
+    assert a.bic - b.bic == pytest.approx(c.bic - d.bic)
+
+
+def test_a_named_count_column_is_shown_and_remembered():
+    cells = ll.load("diamond_sales_400").to_frame().rename(columns={"count": "w"})
+    logit = ll.logit(cells, "outcome ~ shape", count="w")
+    assert "the sum of 'w'" in repr(logit)
+    assert logit.evaluate(cells).right == 120 + 140
+    assert np.isnan(ll.logit(people(2).assign(w=2), "y ~ year", count="w").p_value)
+
+
 def test_evaluation():
     train, test = people(3), people(3, 80, seed=2)
     p = smf.mnlogit("y ~ town + year", train).fit(disp=False).predict(test).to_numpy()

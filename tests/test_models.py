@@ -126,6 +126,22 @@ def test_plain_words(model, words):
     assert specify(UCB, model).words() == words
 
 
+def test_words_allow_for_the_other_terms():
+    assert "margins may differ" in ll.fit(HAUSER, "symmetry + diagonal").words()
+    assert "apart from the other terms" in ll.fit(HAUSER, "quasi_uniform_association").words()
+    assert "slope" not in ll.fit(HAUSER, "saturated + uniform_association").words()
+    titanic = ll.load("titanic").with_structural_zeros({"class": "crew", "age": "child"})
+    assert ll.fit(titanic, []).words() == "among the possible cells, every cell has the same expected count."
+
+
+def test_a_pattern_by_layer_contains_the_plain_pattern():
+    table = ll.load("yamaguchi_mobility")
+    (plain,), layered = specify(table, "diagonal").cell_terms, specify(table, "corners*country")
+    assert plain in layered
+    assert layered.dropping(plain) == specify(table, "father*country + son*country")
+    assert "father:country" in layered
+
+
 def test_words_give_the_separating_variables_of_a_cycle():
     words = ll.fit(ll.load("detergent"), "[TU][UP][PW][TW]").model.words()
     assert (

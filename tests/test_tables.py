@@ -4,6 +4,7 @@ import pickle
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import loglin_teach as ll
@@ -54,6 +55,21 @@ def test_structural_zeros_and_exposure_follow_the_cells():
     ships = ll.load("ship_damage")
     assert ships.margin("type").exposure.tolist() == ships.exposure.sum((1, 2)).tolist()
     assert (~ships.possible).sum() == 6
+
+
+def test_labelled_values_are_matched_by_label():
+    table = ll.Table([[120, 80], [60, 140]], LEVELS)
+    grid = pd.crosstab(*(table.to_cases()[name].astype(str) for name in LEVELS))
+    assert ll.Table(grid, LEVELS) == ll.Table(grid.T.rename_axis(index=None, columns=None), LEVELS) == table
+    turned = table.margin("outcome", "shape").reorder("shape", ["oval", "round"])
+    assert table.with_exposure(turned).exposure.tolist() == table.counts.tolist()
+    assert not (turned - ll.fit(table, "saturated").expected).any()
+
+
+def test_expected_counts_act_as_an_array():
+    expected = ll.fit(ll.Table([[120, 80], [60, 140]], LEVELS)).expected
+    assert pd.DataFrame(expected).round().to_numpy().tolist() == expected.round().tolist() == [[90, 110]] * 2
+    assert (expected.sum(), np.max(expected)) == pytest.approx((400, 110))
 
 
 def test_a_table_cannot_be_changed_from_outside():

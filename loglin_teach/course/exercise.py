@@ -152,6 +152,8 @@ class Exercise:
         >>> ll.Exercise.expected(ll.fit(ll.load("diamond_sales_400")), ("round", "sold")).check(90)
         ✓ Right.
         """
+        if not isinstance(fit, Fit):
+            raise LoglinError("Expected counts come from a fit. Pass ll.fit(table, model).")
         answer = fit.expected if cell is None else fit.expected[cell]
         return cls.number(answer, [*_pairs(mistakes), *known.of_expected(fit, cell)], **more)
 

@@ -57,7 +57,11 @@ class Numbers:
 
     def _gaps(self, answer: np.ndarray, candidate: np.ndarray) -> np.ndarray:
         gap = abs(answer - np.nan_to_num(candidate))
-        gaps, same = gap / (self.tolerance * abs(candidate) + 1e-9), answer == candidate
+        gaps, same = (
+            gap
+            / (self.tolerance * abs(candidate) + 1e-9 * ((abs(candidate) < 1e-12) | (not self.tolerance))),
+            answer == candidate,
+        )
         for decimals in range(7) if self.tolerance else ():
             enough = abs(answer) >= 10.0 ** (1 - decimals) if decimals else gaps <= 1
             same |= enough & (answer == answer.round(decimals)) & (gap <= 0.500001 * 10.0**-decimals)

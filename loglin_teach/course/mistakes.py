@@ -14,6 +14,8 @@ Mistakes = list[tuple[Any, str]]
 
 def of_statistic(fit: Fit, name: str) -> Mistakes:
     """Mistakes in one of a fit's statistics."""
+    if not isinstance(fit, Fit):  # a logit has groups, not cells, to miscount
+        return []
     cells, parameters = int(fit.table.possible.sum()), fit.rank
     known: dict[str, Mistakes] = {
         "g2": [

@@ -149,7 +149,8 @@ class Fit(Goodness):
         """
         if self.table.exposure is not None:
             return rate_words(self.model)
-        return in_words(self.model, [name for name, levels in self.table.levels.items() if len(levels) == 2])
+        binary = [name for name, levels in self.table.levels.items() if len(levels) == 2]
+        return "among the possible cells, " * (not self.table.possible.all()) + in_words(self.model, binary)
 
     def code(self, table: str = "table") -> str:
         """The line of code that fits this model.

@@ -29,11 +29,14 @@ class Groups:
     values: Mapping[str, np.ndarray]  # each predictor's level position or number, by group
     table: Table | None
     dropped: int
+    count: str | None = None  # the frame's column of counts
 
 
 def group(data: Any, formula: str, count: str | None) -> Groups:
     """Group a table or a data frame for the logit ``formula``."""
     if isinstance(data, Table):
+        if count is not None:
+            raise TableError("A table holds its own counts. Leave out count=.")
         return _from_table(data, formula)
     return _from_frame(data, formula, count)
 
@@ -84,6 +87,7 @@ def _from_table(table: Table, formula: str) -> Groups:
             "A logit models shares of the cases, not rates. Use ll.fit() for a table with exposure."
         )
     axis = table.axis(response)
+    limits.check(f"levels of {response!r}", table.shape[axis], limits.OUTCOMES, "Merge some.")
     counts, possible = (
         np.moveaxis(a, axis, -1).reshape(-1, table.shape[axis]) for a in (table.counts, table.possible)
     )
@@ -147,7 +151,7 @@ def _from_frame(frame: Any, formula: str, count: str | None) -> Groups:
     )
     possible = np.ones(counts.shape, dtype=bool)
     return Groups(
-        response, outcome.levels, outcome.ordered, counts, possible, predictors, values, None, dropped
+        response, outcome.levels, outcome.ordered, counts, possible, predictors, values, None, dropped, count
     )
 
 

@@ -123,9 +123,22 @@ class Logit(Goodness):
         return tuple(found)
 
     @property
+    def df_nominal(self) -> int:
+        """The df if nothing were separated."""
+        return int(self.groups.possible.sum()) - len(self._counts) - len(self.solution.identified.columns)
+
+    @property
+    def _credit(self) -> int:
+        # Separation empties more groups the more unused columns there are, which must not sway a comparison.
+        return self.df_nominal
+
+    @property
     def ungrouped(self) -> bool:
         """Whether most groups hold one case, as with a measured predictor. G² then says nothing about fit."""
-        return bool((self._counts.sum(1) <= 1).mean() > 0.5)
+        single = self._counts.sum(1) <= 1
+        if self.groups.predictors.scales or self.weighted:  # one row with a weight is still one case
+            single = np.count_nonzero(self._counts, axis=1) == 1
+        return bool(single.mean() > 0.5)
 
     @property
     def p_value(self) -> float:

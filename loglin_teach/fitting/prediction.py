@@ -60,6 +60,7 @@ def evaluate(logit: "Logit", frame: pd.DataFrame | Table, count: str | None) -> 
     """Compare each row's likeliest outcome with its actual one."""
     frame = frame.to_frame() if isinstance(frame, Table) else frame
     columns = named_columns(frame)
+    count = count or (logit.groups.count if logit.groups.count in columns else None)
     count = count_column(columns, count, taken=[logit.response, *logit.groups.values])
     weights = np.ones(len(frame)) if count is None else row_counts(columns[count])
     frame, weights = frame[weights > 0], weights[weights > 0]

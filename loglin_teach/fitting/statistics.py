@@ -10,6 +10,7 @@ from scipy.special import chdtrc, rel_entr
 
 from ..shown import Shown
 
+SPARSE = "Some expected counts are too small for the chi-square approximation, so p-values are rough."
 WEIGHTED = "The counts are not whole, so they are taken as weights; p-values assume a simple random sample."
 
 
@@ -69,14 +70,24 @@ class Goodness(Shown):
         return tail(self.g2, self.df)
 
     @property
+    def df_nominal(self) -> int:
+        """The df that the model would have if no cell were empty by chance."""
+        raise NotImplementedError
+
+    @property
+    def _credit(self) -> int:
+        """The df that AIC, BIC and tests between models go by."""
+        return self.df
+
+    @property
     def aic(self) -> float:
         """G² - 2 df. The saturated model scores 0, and lower is better."""
-        return self.g2 - 2 * self.df
+        return self.g2 - 2 * self._credit
 
     @property
     def bic(self) -> float:
         """G² - df ln n, with n the total count. The saturated model scores 0, and lower is better."""
-        return self.g2 - self.df * log(self.n)
+        return self.g2 - self._credit * log(self.n)
 
     @property
     def dissimilarity(self) -> float:
@@ -115,7 +126,12 @@ class LikelihoodRatio(Shown):
     @property
     def df(self) -> int:
         """The df spent."""
-        return self.smaller.df - self.larger.df
+        return min(self.smaller.df - self.larger.df, self.smaller._credit - self.larger._credit)
+
+    @property
+    def parameters(self) -> int:
+        """The parameters added. ``df`` is more where the larger model also fits more cells as zero."""
+        return min(self.df, self.smaller.df_nominal - self.larger.df_nominal)
 
     @property
     def p_value(self) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -98,7 +98,7 @@ def _pairs(g: Grid) -> Patterns:
 
 
 def _symmetry(g: Grid) -> Patterns:
-    yield from list(_diagonal(g))[1:]
+    yield from islice(_diagonal(g), 1, None)
     yield from _pairs(g)
 
 

@@ -225,7 +225,12 @@ def cell_columns(model: Model, levels: Levels) -> dict[Parameter, np.ndarray]:
             zip(parameters(levels, slices), _rows(shape, np.arange(prod(shape)), slices).T, strict=True)
         )
         for label, pattern in term.patterns(levels):
-            limits.check("design entries", prod(shape) * len(columns), limits.DESIGN_ENTRIES / 2, SMALLER)
+            limits.check(
+                "design entries",
+                prod(shape) * (len(columns) + len(indicators)),
+                limits.DESIGN_ENTRIES,
+                SMALLER,
+            )
             values = pattern[
                 position[term.variables[0]], position[term.variables[1]] if term.variables[1:] else 0
             ]

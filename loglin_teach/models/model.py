@@ -1,5 +1,6 @@
 """A log-linear model as a value."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from .. import limits
-from ..errors import ModelError
+from ..errors import ModelError, unknown
 from ..shown import Shown
 from .cell_terms import KINDS, NAMES, CellTerm
 from .statements import equation_terms, in_words
@@ -68,7 +69,10 @@ class Model(Shown):
         if sum(KINDS[t.kind].multiplicative for t in extras) > 1:
             raise ModelError("A model can hold only one rc1 or unidiff term. Remove the others.")
         brought = [margin for extra in extras for margin in extra.margins()]
-        wanted = {frozenset(map(place.__getitem__, term)) for term in (*terms, *brought)} - {frozenset()}
+        try:
+            wanted = {frozenset(map(place.__getitem__, term)) for term in (*terms, *brought)} - {frozenset()}
+        except KeyError as error:
+            raise ModelError(unknown("variable", error.args[0], variables)) from None
         largest: list[frozenset[int]] = []
         for size in sorted({len(term) for term in wanted}, reverse=True):
             largest += [t for t in wanted if len(t) == size and not any(map(t.issubset, largest))]
@@ -105,22 +109,25 @@ class Model(Shown):
         """The rc1 or unidiff term, if there is one."""
         return next((t for t in self.cell_terms if KINDS[t.kind].multiplicative), None)
 
-    def __contains__(self, term: Term | CellTerm) -> bool:
+    def __contains__(self, term: str | Term | CellTerm) -> bool:
         if isinstance(term, CellTerm):
-            return term in self.cell_terms
-        return any(map(set(term).issubset, self.margins))
+            return any(term == held or _within(term, held) for held in self.cell_terms)
+        return any(map(set(_names(term)).issubset, self.margins))
 
-    def adding(self, term: Term | CellTerm) -> "Model":
+    def adding(self, term: str | Term | CellTerm) -> "Model":
         """This model with ``term`` and everything below it."""
         if not isinstance(term, CellTerm):
-            return Model.of(self.variables, [*self.margins, term], self.cell_terms)
+            return Model.of(self.variables, [*self.margins, _names(term)], self.cell_terms)
         return Model.of(self.variables, self.margins, [*self.cell_terms, term, *_needs(term)])
 
-    def dropping(self, term: Term | CellTerm) -> "Model":
+    def dropping(self, term: str | Term | CellTerm) -> "Model":
         """This model without ``term`` or anything above it."""
         if isinstance(term, CellTerm):
-            extras = [t for t in self.cell_terms if t != term and term not in _needs(t)]
+            extras = [
+                t for t in self.cell_terms if not any(term == u or _within(term, u) for u in (t, *_needs(t)))
+            ]
             return Model.of(self.variables, self.margins, extras)
+        term = _names(term)
         above = set(term).issubset
         kept = [margin for margin in self.margins if not above(margin)]
         kept += [
@@ -182,6 +189,10 @@ class Model(Shown):
     def equation(self) -> str:
         """The model as an equation for the log of the expected count."""
         return "log μ = " + " + ".join(f"{s}^{above}" if above else s for s, above in equation_terms(self))
+
+
+def _names(term: str | Term) -> Term:
+    return tuple(re.split(r"\s*[:*×]\s*", term)) if isinstance(term, str) else term
 
 
 def _within(term: CellTerm, other: CellTerm) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import ModelError, listing, unknown
+from ..errors import ModelError, listing
 from ..tables.labelled import Levels, label, several
 from ..tables.table import Table
 from .cell_terms import KINDS, NAMES, CellTerm, square_pairs
@@ -29,14 +29,14 @@ def specify(table: Table, spec: Spec, scores: Mapping[str, Any] | None = None, g
     elif isinstance(spec, str):
         model = _from_text(table, spec)
     elif isinstance(spec, Iterable):
-        model = Model.of(table.variables, [_margin(table, margin) for margin in spec])
+        model = Model.of(table.variables, [_margin(margin) for margin in spec])
     else:
         raise ModelError(
             'Give the model as text, such as "a*b + c", or as margins, such as [["a", "b"], ["c"]].'
         )
     if groups is not None:
         model = _with_groups(model, table.levels, groups)
-    if scores:
+    if scores is not None:
         model = _with_scores(model, table, scores)
     for term in model.cell_terms:
         term.check(table.levels, table.ordered)
@@ -61,17 +61,13 @@ def specify_term(table: Table, term: str | Iterable[str] | CellTerm) -> Term | C
     return model.margins[0]
 
 
-def _margin(table: Table, margin: Any) -> list[str]:
+def _margin(margin: Any) -> list[str]:
     if not isinstance(margin, Iterable) or isinstance(margin, str):
         # ["a", "b"] could be one margin or two.
         raise ModelError(
             'Give each margin as a list: [["a", "b"]] is an interaction, [["a"], ["b"]] is none.'
         )
-    names = [label(name) for name in margin]
-    for name in names:
-        if name not in table.variables:
-            raise ModelError(unknown("variable", name, table.variables))
-    return names
+    return [label(name) for name in margin]
 
 
 def _from_text(table: Table, text: str) -> Model:
@@ -154,7 +150,10 @@ def _with_scores(model: Model, table: Table, scores: Mapping[str, Any]) -> Model
 
 def _scores(table: Table, name: str, values: Any) -> tuple[float, ...]:
     levels = table.levels[table.variables[table.axis(name)]]
-    if isinstance(values, Mapping):
+    named = hasattr(values, "items") and (
+        isinstance(values, Mapping) or set(map(label, values.keys())) == set(levels)
+    )
+    if named:
         by_label = {label(level): score for level, score in values.items()}
         values = [by_label.get(level, np.nan) for level in levels]
     elif name not in table.ordered:

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from math import comb
 from typing import TYPE_CHECKING
 
-from .cell_terms import KINDS
+from .cell_terms import KINDS, CellTerm
 
 if TYPE_CHECKING:
     from .model import Model
@@ -45,15 +45,32 @@ def in_words(model: "Model", binary: Container[str] = ()) -> str:
         clauses.append(
             f"the levels of {and_list(flat)} are equally likely" + ", whatever the rest" * bool(used)
         )
-    # A full interaction leaves a pattern over the same variables nothing to add.
-    for term in (t for t in model.cell_terms if (*t.variables, *t.by) not in model or t.kind == "linear"):
-        by = f", separately {_within(term.by, binary)}" if term.by else ""
-        clauses.append(KINDS[term.kind].meaning.format(*term.variables) + by)
+    clauses += [_pattern(term, model, binary) for term in model.cell_terms if _adds_anything(term, model)]
     if {t.kind for t in model.cell_terms} <= {"diagonal", "corners", "groups"} and len(model.variables) == 2:
         clauses += [f"elsewhere {and_list(model.variables)} are independent"] * (
             bool(model.cell_terms) and model.variables not in model
         )
     return "; ".join(clauses) + "."
+
+
+def _adds_anything(term: CellTerm, model: "Model") -> bool:
+    """A full interaction leaves a pattern over the same variables nothing to do."""
+    return (*term.variables, *term.by) not in model
+
+
+def _pattern(term: CellTerm, model: "Model", binary: Container[str]) -> str:
+    own_margin = any((name,) in model for name in term.variables)
+    # With a margin of its own, symmetry is only quasi-symmetry, and a straight line only a shift.
+    meaning = KINDS["quasi_symmetry" if term.kind == "symmetry" and own_margin else term.kind].meaning
+    if term.kind == "linear" and own_margin:
+        return f"{and_list(term.by)} may shift the log odds of every step up {term.variables[0]} alike"
+    shared = sum(set(t.variables) == set(term.variables) for t in model.cell_terms) > 1
+    rest = ", apart from the other terms" * (shared and term.kind not in ("diagonal", "corners", "groups"))
+    return (
+        meaning.format(*term.variables)
+        + (f", separately {_within(term.by, binary)}" if term.by else "")
+        + rest
+    )
 
 
 def rate_words(model: "Model") -> str:

@@ -8,7 +8,7 @@ from .. import limits
 from ..errors import ModelError
 from ..fitting.fit import Fit, require_table
 from ..fitting.logit_fit import Logit
-from ..fitting.statistics import WEIGHTED, LikelihoodRatio
+from ..fitting.statistics import SPARSE, WEIGHTED, LikelihoodRatio
 from ..models.model import Model, term_name
 from ..tables.table import Table
 from .nesting import is_nested, logit_is_nested, loses_scores
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..results import Results
 
 AnyFit = Fit | Logit
-MOST_FITS = 2_000
+MOST_FITS, MOST_SCREENED = 2_000, 10
 
 
 def name_of(fit: Any) -> str:
@@ -83,16 +83,14 @@ def cautions(fits: Iterable[Any]) -> list[str]:
         "Zeros force some expected counts to 0, and the df counts only the other cells.": any(
             fit.separated if isinstance(fit, Logit) else not fit.exists for fit in fits
         ),
-        "Some expected counts are too small for the chi-square approximation, so p-values are rough.": any(
-            fit.sparse for fit in fits
-        ),
+        SPARSE: any(fit.sparse for fit in fits),
         WEIGHTED: fits[0].weighted,
     }
     return [note for note, applies in notes.items() if applies]
 
 
-def compare(fits: Mapping[str, AnyFit] | Iterable[AnyFit]) -> "Results":
-    """Tabulate G², df, p, AIC, BIC and dissimilarity for models of the same data, nested or not.
+def compare(fits: Any, *more: AnyFit) -> "Results":
+    """Tabulate G², df, p, AIC, BIC and dissimilarity for a list or dictionary of fits to the same data.
 
     >>> table = ll.load("hauser_mobility")
     >>> results = ll.compare({name: ll.fit(table, name) for name in ["independence", "corners"]})
@@ -101,7 +99,7 @@ def compare(fits: Mapping[str, AnyFit] | Iterable[AnyFit]) -> "Results":
     """
     from ..results import results
 
-    named = named_fits(fits)
+    named = named_fits([fits, *more] if more else fits)
     columns = ["g2", "df", "p_value", "aic", "bic", "dissimilarity"]
     rows = [{"model": name} | {c: getattr(fit, c) for c in columns} for name, fit in named]
     return results(rows, "model", cautions(fit for _, fit in named))
@@ -111,7 +109,7 @@ def _change(test: LikelihoodRatio) -> dict[str, Any]:
     return {"delta_g2": test.g2, "delta_df": test.df, "p_value": test.p_value}
 
 
-def anova(fits: Mapping[str, AnyFit] | Iterable[AnyFit]) -> "Results":
+def anova(fits: Any, *more: AnyFit) -> "Results":
     """The analysis of deviance: test each model of a nested sequence against the one before.
 
     >>> table = ll.load("ucb_admissions")
@@ -120,7 +118,7 @@ def anova(fits: Mapping[str, AnyFit] | Iterable[AnyFit]) -> "Results":
     """
     from ..results import results
 
-    named = named_fits(fits)
+    named = named_fits([fits, *more] if more else fits)
     changes = [{}, *(_change(lrt(a, b)) for (_, a), (_, b) in pairwise(named))]
     rows = [{"model": name, "g2": f.g2, "df": f.df} | c for (name, f), c in zip(named, changes, strict=True)]
     return results(rows, "model", cautions(fit for _, fit in named))
@@ -135,6 +133,7 @@ def k_way_tests(table: Table) -> "Results":
     from ..results import results
 
     variables = require_table(table).variables
+    limits.check("variables", len(variables), MOST_SCREENED, "Use a margin, or ll.group_variables().")
     fits = [Fit(table, Model.of_order(variables, k)) for k in range(len(variables) + 1)]
     rows = [
         {"order": k, "g2": fit.g2, "df": fit.df} | _change(LikelihoodRatio(lower, fit))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.special import ndtri
 
+from .. import limits
 from ..errors import ModelError, TableError, listing
 from ..fitting.fit import Fit, require_table
 from ..fitting.statistics import WEIGHTED
@@ -15,6 +16,8 @@ from ..tables.table import Table
 
 if TYPE_CHECKING:
     from ..results import Results
+
+MOST_CELLS = 500_000
 
 
 def cross(table: Table, row: str | None, column: str | None, given: Any = ()) -> Table:
@@ -80,6 +83,9 @@ def odds_ratios(
     table = cross(
         data.table.with_counts(data.expected) if isinstance(data, Fit) else data, row, column, given
     )
+    limits.check("cells", table.counts.size, MOST_CELLS, "Use a slice, or merge levels.")
+    if not isinstance(add, int | float) or add < 0:
+        raise ModelError("add must be zero or a positive number, such as add=0.5.")
     (row, rows), (column, columns), *strata = table.levels.items()
     cells = table.with_counts(table.counts + add * table.possible).counts.reshape(*table.shape[:2], -1)
     ratio, se = (np.moveaxis(x, 2, 0).ravel() for x in local_odds_ratios(cells))

@@ -56,6 +56,15 @@ def simulate(fit: Fit, larger: Fit | None = None, *, draws: int = 999, seed: int
         )
     if not isinstance(draws, int | np.integer) or draws < 1:
         raise ModelError("draws must be a whole number above zero, such as draws=999.")
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise ModelError("seed must be a whole number, zero or more.")
+    if any(f and f.model.multiplicative for f in (fit, larger)):
+        limits.check(
+            "refits of a model with estimated scores",
+            draws,
+            100_000 / fit.table.counts.size,
+            "Ask for fewer draws.",
+        )
     expected = np.asarray(fit.expected).ravel()
     limits.check("draws", draws, MOST_DRAWS, "Ask for fewer.")
     limits.check("simulated cells", draws * expected.size, MOST_SIMULATED_CELLS, "Ask for fewer draws.")

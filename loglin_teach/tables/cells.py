@@ -1,20 +1,20 @@
 """A number for each cell of a table, such as expected counts or residuals."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from ..errors import TableError
-from .labelled import Labelled, Levels
+from .labelled import Labelled, Levels, aligned
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 class Cells(Labelled, NDArrayOperatorsMixin):
-    """Labelled values that display as a cross-tabulation. Arithmetic gives plain numpy arrays.
+    """Labelled values that display as a cross-tabulation. Arithmetic and array methods give numpy arrays.
 
     >>> expected = ll.fit(ll.load("diamond_sales_400")).expected
     >>> round(expected["round", "sold"])
@@ -34,8 +34,20 @@ class Cells(Labelled, NDArrayOperatorsMixin):
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **kwargs: Any) -> Any:
         if any(isinstance(out, Cells) for out in kwargs.get("out", ())):
             raise TableError("These values are read-only. Copy them with numpy.array() first.")
-        plain = [np.asarray(x) if isinstance(x, Labelled) else x for x in inputs]
+        first = next(x for x in inputs if isinstance(x, Labelled)).levels
+        plain = [aligned(x, first) if isinstance(x, Labelled) else x for x in inputs]
         return getattr(ufunc, method)(*plain, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._values, name)
+
+    def __iter__(self) -> Iterator[Any]:  # type: ignore[override]
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
 
     def margin(self, *variables: str) -> "Cells":
         """Sum out every variable but those named.
@@ -44,7 +56,9 @@ class Cells(Labelled, NDArrayOperatorsMixin):
         180
         """
         levels, total = self._margin(variables)
-        return Cells(total(self._values), levels, self.name)
+        if self.shaded and len(levels) < len(self.shape):
+            raise TableError("Residuals do not add up. Use .slice(), or fit a model to table.margin(...).")
+        return Cells(total(self._values), levels, self.name, shaded=self.shaded)
 
     def slice(self, selector: Mapping[str, Any] | None = None, /, **levels: Any) -> "Cells":
         """Keep some levels, as ``Table.slice`` does.
@@ -52,7 +66,7 @@ class Cells(Labelled, NDArrayOperatorsMixin):
         >>> ll.fit(ll.load("ucb_admissions")).residuals().slice(department="A").variables
         ('admit', 'gender')
         """
-        kept, cut = self._slice({**(selector or {}), **levels})
+        kept, cut = self._slice(selector, levels)
         return Cells(cut(self._values), kept, self.name, shaded=self.shaded)
 
     def to_frame(self) -> "pd.DataFrame":

@@ -26,6 +26,27 @@ def several(value: Any) -> list[Any]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
+def aligned(values: Any, levels: Levels) -> Any:
+    """Put values that carry labels of their own, ours or pandas', into the order of ``levels``."""
+    if isinstance(values, Labelled):
+        own, array = list(values.levels.items()), np.asarray(values)
+    elif hasattr(values, "axes") and len(values.axes) == len(levels):
+        own, array = [(axis.name, tuple(map(label, axis))) for axis in values.axes], values.to_numpy()
+    else:
+        return values
+    names, sets = [name for name, _ in own], [set(labels) for _, labels in own]
+    wanted = [set(labels) for labels in levels.values()]
+    if set(names) == set(levels):
+        order = [names.index(name) for name in levels]
+    else:
+        order = list(range(len(own)))[:: -1 if sets != wanted and sets[::-1] == wanted else 1]
+    array = array.transpose(order)
+    for axis, (source, labels) in enumerate(zip(order, levels.values(), strict=False)):
+        if own[source][1] != labels and sorted(own[source][1]) == sorted(labels):
+            array = array.take([own[source][1].index(level) for level in labels], axis)
+    return array
+
+
 class Labelled(Shown):
     """An array with a variable on each axis."""
 
@@ -102,8 +123,10 @@ class Labelled(Shown):
         names = [self.variables[axis] for axis in axes]
         return {name: self._levels[name] for name in names}, lambda cells: cells.sum(others).transpose(order)
 
-    def _slice(self, selector: Mapping[str, Any]) -> tuple[Levels, Any]:
+    def _slice(self, selector: Any, more: Mapping[str, Any]) -> tuple[Levels, Any]:
         """The slice's levels, and a function that cuts any array of cells down to it."""
+        self._pick({} if selector is None else selector)
+        selector = {**(selector or {}), **more}
         picked = self._pick(selector)
         fixed = {label(v) for v, level in selector.items() if several(level) == [level]}
         levels = {

@@ -9,7 +9,7 @@ import numpy as np
 from .. import limits
 from ..errors import TableError, listing
 from .checks import amounts, checked_levels, refuse_percentages, shaped
-from .labelled import Labelled, Levels, label, several
+from .labelled import Labelled, Levels, aligned, label, several
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,7 +40,7 @@ class Table(Labelled):
         notes: Iterable[str] = (),
     ) -> None:
         self._levels = checked_levels(levels)
-        self._set_counts(shaped(amounts(counts, "count"), self._levels, "count"))
+        self._set_counts(shaped(amounts(aligned(counts, self._levels), "count"), self._levels, "count"))
         if self.weighted and not weights:
             refuse_percentages(self._values)
         names = (
@@ -113,7 +113,7 @@ class Table(Labelled):
         >>> table.slice(department="A").shape, table.slice({"department": ["A", "B"]}).shape
         ((2, 2), (2, 2, 2))
         """
-        return self._reshaped(*self._slice({**(selector or {}), **levels}))
+        return self._reshaped(*self._slice(selector, levels))
 
     def merge(self, variable: str, groups: Mapping[str, Iterable[Any]]) -> "Table":
         """Add levels together. Each new level stands where the first of its parts stood.
@@ -163,6 +163,8 @@ class Table(Labelled):
         >>> ll.load("diamond_sales_400").rename({"shape": "cut"}).variables
         ('cut', 'outcome')
         """
+        if not isinstance(names, Mapping):
+            raise TableError('Give the new names as a dictionary, such as {"old": "new"}.')
         renamed = list(self.variables)
         for old, new in names.items():
             renamed[self.axis(old)] = label(new)
@@ -181,7 +183,7 @@ class Table(Labelled):
         4000
         """
         table = copy.copy(self)
-        table._set_counts(shaped(amounts(counts, "count"), self._levels, "count"))
+        table._set_counts(shaped(amounts(aligned(counts, self._levels), "count"), self._levels, "count"))
         table._dropped, table._notes = 0, ()
         return table._only_in(self.possible, "is a structural zero")
 
@@ -205,7 +207,9 @@ class Table(Labelled):
         >>> round(ll.fit(table, []).g2, 6)
         0.0
         """
-        values = _frozen(shaped(amounts(exposure, "exposure"), self._levels, "exposure"))
+        values = _frozen(
+            shaped(amounts(aligned(exposure, self._levels), "exposure"), self._levels, "exposure")
+        )
         table = self._only_in(self.possible & (values > 0), "has no exposure")
         table._exposure = values
         return table

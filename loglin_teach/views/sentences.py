@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..fitting.statistics import WEIGHTED
+from ..fitting.statistics import SPARSE, WEIGHTED, tail
 from .document import Stats, Text
 from .numbers import count, number, p_clause, p_value, percent
 
@@ -22,7 +22,7 @@ def plural(n: float, noun: str) -> str:
 
 def statistics(fit: "Goodness") -> Stats:
     """G², X², df, p, AIC and BIC."""
-    nominal = getattr(fit, "df_nominal", fit.df)
+    nominal = fit.df_nominal
     df = f"{fit.df} (nominal {nominal})" if nominal != fit.df else str(fit.df)
     figures = {"G²": number(fit.g2), "X²": number(fit.x2), "df": df, "p": p_value(fit.p_value)}
     return Stats(figures | {"AIC": number(fit.aic), "BIC": number(fit.bic)})
@@ -53,8 +53,7 @@ def cautions(fit: "Fit") -> list[Text]:
 
 def approximation(fit: Any) -> list[Text]:
     """Why the chi-square p-value may be off."""
-    small = "Some expected counts are too small for the chi-square approximation, so the p-value is rough."
-    return [Text(note, "caution") for note in [small] * fit.sparse + [WEIGHTED] * fit.weighted]
+    return [Text(note, "caution") for note in [SPARSE] * fit.sparse + [WEIGHTED] * fit.weighted]
 
 
 def change(before: "Goodness", after: "Goodness", test: Any) -> str:
@@ -68,7 +67,12 @@ def change(before: "Goodness", after: "Goodness", test: Any) -> str:
         return (
             f"{figures}. This is not chi-square, as the smaller model leaves the scores undefined; use BIC."
         )
-    matters = test.p_value < ALPHA
+    matters, direct = test.p_value < ALPHA, tail(test.g2, test.parameters)
+    if not matters and direct < ALPHA:
+        return (
+            f"{figures}, {p_clause(test.p_value)}. But Δdf counts cells newly fitted as zero, and on the "
+            f"{plural(test.parameters, 'parameter')} alone {p_clause(direct)}. ll.simulate() can settle it."
+        )
     if after.df < before.df:
         meaning = "a bigger gain than chance would give" if matters else "no more gain than chance could give"
     else:

@@ -9,6 +9,7 @@ from ..fitting.fit import Fit
 from ..fitting.proportional import margin
 from ..fitting.statistics import LikelihoodRatio
 from ..models.model import term_name
+from ..selection.nesting import loses_scores
 from ..tables.table import Table
 from ..views import diagrams, numbers, palette, sentences
 from ..views.crosstab import beside, crosstab, expected_writer
@@ -86,9 +87,8 @@ def last_click(steps: Sequence[Step]) -> Text:
     smaller, larger = sorted(
         [before, after], key=lambda fit: len(fit.model.terms) + len(fit.model.cell_terms)
     )
-    test = LikelihoodRatio(
-        smaller, larger, irregular=smaller.model.multiplicative != larger.model.multiplicative
-    )
+    gone = smaller.model.multiplicative != larger.model.multiplicative
+    test = LikelihoodRatio(smaller, larger, gone and loses_scores(after.table, smaller.model, larger.model))
     return Text(f"{steps[-1].story} {sentences.change(before, after, test)}", "right")
 
 

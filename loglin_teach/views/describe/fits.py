@@ -59,9 +59,10 @@ def fit(fit: "Fit", whole: bool) -> list[Block]:
 def logit(logit: "Logit", whole: bool) -> list[Block]:
     """The event, the statistics and the coefficients."""
     coefficients = logit.coefficients()
+    source = f" (the sum of {logit.groups.count!r})" if logit.groups.count else ""
     reading, *coefficients.attrs["notes"] = coefficients.attrs["notes"]
     blocks: list[Block] = [
-        Text(f"{LOGITS[logit.kind]} {logit.formula}, n = {numbers.count(logit.n)}", "title"),
+        Text(f"{LOGITS[logit.kind]} {logit.formula}, n = {numbers.count(logit.n)}{source}", "title"),
         Text(reading),
     ]
     if logit.ridge:

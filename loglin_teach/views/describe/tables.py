@@ -90,6 +90,7 @@ def results(frame: "Results", whole: bool) -> list[Block]:
         frame.attrs.get("hidden", ()),
         frame if whole else frame.iloc[:MOST_ROWS, : 2 * MOST_COLUMNS],
     )
+    hidden = hidden if set(hidden) <= set(frame.columns) else ()  # the user has picked columns
     columns = [(name, values.tolist()) for name, values in part.items()]
     telling = [
         (name, values)
