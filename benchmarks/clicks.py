@@ -14,6 +14,7 @@ SET_UP = """
 import ipywidgets as w, numpy as np, matplotlib.pyplot as plt, statsmodels.api as sm
 import statsmodels.formula.api as smf, loglin_teach as ll
 from statsmodels.graphics.mosaicplot import mosaic
+from loglin_teach.widgets import *
 
 def draw(*shape):
     counts = np.random.default_rng().lognormal(3, 0.5, shape).round()
@@ -34,7 +35,7 @@ def recipe(term):
     fit = smf.glm("count ~ a*b + b*c + d" + " + a*c" * term, frame, family=sm.families.Poisson()).fit()
     grid = frame.assign(expected=fit.mu).pivot_table(["count", "expected"], ["a", "b"], ["c", "d"], observed=True)
     display(grid.style.background_gradient().format(precision=1))
-    mosaic(frame.set_index(list("abcd"))["count"], labelizer=lambda _: "")
+    mosaic(frame.set_index(list("abcd"))["count"])
     plt.show()
 """
 SLIDER, MENU = ".noUi-handle", "select"
@@ -48,17 +49,21 @@ WIDGETS = {
         "button:text-is('a × c')",
         2,
     ),
-    "Be the fitter": ("ll.widgets.be_the_fitter(ll.load('diamond_sales_400'))", SLIDER, 2),
-    "Table builder": ("ll.widgets.table_builder()", SLIDER, 2),
-    "Simpson mixer": ("ll.widgets.simpson_mixer()", SLIDER, 2),
-    "Fitting stepper": ("ll.widgets.fitting_stepper(ll.load('substance_use'), '.^2')", "button", 2),
-    "Lattice": ("ll.widgets.lattice(ucb)", MENU, 2),
-    "Recoding trap": ("ll.widgets.recoding_trap(ucb.margin('gender', 'admit'))", MENU, 2),
-    "Sample-size dial": ("ll.widgets.sample_size_dial(hauser)", SLIDER, 2),
-    "Logit mirror": ("ll.widgets.logit_mirror(ucb, 'admit')", "button", 2),
-    "Cell painter": ("ll.widgets.cell_painter(hauser)", "button[title^='Paint father']", 2),
-    "Null simulator": ("ll.widgets.null_simulator()", SLIDER, 2),
-    "Mystery table": ("ll.widgets.mystery_table(seed=1)", "button:has-text('×')", 2),
+    "Be the fitter": ("be_the_fitter(ll.load('diamond_sales_400'))", SLIDER, 2),
+    "Table builder": ("table_builder()", SLIDER, 2),
+    "Simpson mixer": ("simpson_mixer()", SLIDER, 2),
+    "Fitting stepper": (
+        "fitting_stepper(ucb, '.^2')",
+        "button >> nth={parity}",
+        2,
+    ),
+    "Lattice": ("lattice(ucb)", MENU, 2),
+    "Recoding trap": ("recoding_trap(ucb.margin('gender', 'admit'))", MENU, 2),
+    "Sample-size dial": ("sample_size_dial(hauser)", SLIDER, 2),
+    "Logit mirror": ("logit_mirror(ucb, 'admit')", "button", 2),
+    "Cell painter": ("cell_painter(hauser)", "button[title^='Paint father']", 2),
+    "Null simulator": ("null_simulator()", SLIDER, 2),
+    "Mystery table": ("mystery_table(seed=1)", "button:has-text('×')", 2),
 }
 OPERATE = """(control, [turn, recipe]) => new Promise((resolve, reject) => {
     const output = control.closest('.jp-OutputArea'), old = output.querySelector('img');
@@ -84,7 +89,7 @@ OPERATE = """(control, [turn, recipe]) => new Promise((resolve, reject) => {
 })"""
 
 
-def run(rounds: int = 8, turns: int = 4, names: tuple[str, ...] = tuple(WIDGETS)) -> None:
+def run(rounds: int = 12, turns: int = 4, names: tuple[str, ...] = tuple(WIDGETS)) -> None:
     """Operate each widget in turn, round after round, and print medians against the floor."""
     times: dict[str, list[float]] = {name: [] for name in names}
     with jupyterlab() as lab:
@@ -96,7 +101,8 @@ def run(rounds: int = 8, turns: int = 4, names: tuple[str, ...] = tuple(WIDGETS)
                 page.wait_for_timeout(400)
                 for turn in range(turns):
                     page.wait_for_timeout(random.uniform(120, 160))  # so that clicks fall anywhere in a frame
-                    took = output.locator(WIDGETS[name][1]).first.evaluate(OPERATE, [turn, "recipe" in name])
+                    control = output.locator(WIDGETS[name][1].format(parity=turn % 2)).first
+                    took = control.evaluate(OPERATE, [turn, "recipe" in name])
                     times[name] += [took] * (lap > 0)
     floor, recipe, *_ = medians = [median(values) for values in times.values()]
     heading("Widget", "Click to frame", "Times the floor", "Goal", "Faster than the recipe by")

@@ -6,6 +6,7 @@ import time
 import tracemalloc
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -55,23 +56,29 @@ def race(
     peer: Callable[[Any], tuple[float, Any]],
     goal: float,
     agree: Callable[[Any, Any], bool] = lambda a, b: np.allclose(a, b, rtol=1e-6, atol=1e-6),
+    turn: int = 1,
 ) -> None:
-    """Run both on each fresh input, check the answers, and print the median ratio. The first only warms up."""
-    times = []
-    for given in inputs:
-        (mine, answer), (theirs, other) = timed(ours, given), peer(given)
-        assert agree(answer, other), f"{name}: {answer} against {other}"
-        times.append((mine, theirs, theirs / mine))
-    mine, theirs, ratio = map(median, zip(*times[1:], strict=True))
-    worst = min(ratio for _, _, ratio in times[1:])
+    """Run both on ``turn`` fresh inputs at a time, check the answers, and print the median ratio."""
+    times, inputs = [], iter(inputs)
+    while batch := list(islice(inputs, turn)):
+        for (mine, answer), (theirs, other) in zip(
+            [timed(ours, x) for x in batch], map(peer, batch), strict=True
+        ):
+            assert agree(answer, other), f"{name}: {answer} against {other}"
+            times.append((mine, theirs, theirs / mine))
+        given = batch[-1]
+    times = times[turn:]  # the first turn pays for imports
+    mine, theirs, ratio = map(median, zip(*times, strict=True))
+    worst = np.quantile([ratio for _, _, ratio in times], 0.1)
     verdict = f"{goal:.2g}×" + " (missed)" * (ratio < goal)
-    memory = f"{peak_memory(ours, given):.1f} MB"
+    memory = f"{peak_memory(ours, given):.2g} MB"
     line(name, seconds(mine), seconds(theirs), f"**{ratio:.3g}×**", f"{worst:.3g}×", verdict, memory)
 
 
 @cache
 def _r() -> subprocess.Popen:
-    loop = 'library(MASS); input <- file("stdin", "r"); while (length(l <- readLines(input, 1))) eval(str2expression(l))'
+    loop = 'library(MASS); input <- file("stdin", "r"); '
+    loop += "while (length(l <- readLines(input, 1))) eval(str2expression(l))"
     return subprocess.Popen(["Rscript", "-e", loop], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
@@ -86,7 +93,8 @@ def in_r(counts: np.ndarray, code: str, before: str = "") -> tuple[float, list[f
             f'x <- array(readBin("{path.as_posix()}", "double", {counts.size}), c{(*counts.shape,)}); '
             "dimnames(x) <- setNames(lapply(dim(x), seq_len), letters[seq_along(dim(x))]); "
             f"{before or 'NULL'}; start <- Sys.time(); answer <- suppressWarnings({{ {code} }}); "
-            'cat(sprintf("%.15g", c(difftime(Sys.time(), start, units = "secs"), answer)), "\\n"); flush(stdout())\n'
+            'cat(sprintf("%.15g", c(difftime(Sys.time(), start, units = "secs"), answer)), "\\n"); '
+            "flush(stdout())\n"
         )
         process.stdin.flush()
         elapsed, *answer = map(float, process.stdout.readline().split())

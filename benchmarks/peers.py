@@ -4,7 +4,7 @@ import subprocess
 import sys
 import tempfile
 import warnings
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
 
 import numpy as np
@@ -16,17 +16,6 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import loglin_teach as ll
 
-SMALL = [
-    (2, 2, 6),
-    (4, 4, 2),
-    (2, 2, 2, 3),
-    (3, 4, 2, 3),
-    (4, 4, 2, 3),
-    (5, 5, 3),
-    (2,) * 5,
-    (5, 5, 4, 2),
-    (3, 3, 3, 3, 2),
-]
 LARGE = [
     (4,) * 8,
     (4,) * 8,
@@ -37,6 +26,12 @@ LARGE = [
     (6, 5, 4, 3, 2, 2, 3, 4, 5),
 ]
 MILLION = [(4,) * 8, (4,) * 10, (10,) * 6, (3, 4, 5, 6, 7, 4, 5, 4, 5)]
+
+
+def _small_tables(count: int) -> list[np.ndarray]:
+    """Three to five variables of two to six levels, at random."""
+    shapes = (RANDOM.integers(2, 7, RANDOM.integers(3, 6)) for _ in range(100 * count))
+    return [draw(shape) for shape in islice((s for s in shapes if s.prod() <= 200), count)]
 
 
 def _fit(counts: np.ndarray, model: str = ".^2") -> tuple[float, int]:
@@ -65,20 +60,22 @@ def _same_deviance(ours: tuple[float, int], theirs: tuple[float, float]) -> bool
 
 def fits() -> None:
     """Log-linear fits, from counts to G² and df."""
-    race(
-        "Two-way terms, 24 to 200 cells, against statsmodels' formula GLM",
-        map(draw, SMALL * 12),
-        _fit,
-        lambda c: _glm(c, f"({' + '.join(table_of(c).variables)})**2"),
-        20,
-        _same_deviance,
-    )
+    for turn, how in [(20, "twenty in a row"), (1, "each straight after the peer's")]:
+        race(
+            f"Two-way terms, up to 200 cells, {how}, against statsmodels' formula GLM",
+            _small_tables(200),
+            _fit,
+            lambda c: _glm(c, f"({' + '.join(table_of(c).variables)})**2"),
+            20,
+            _same_deviance,
+            turn,
+        )
     race("The same, about 100,000 cells, against R's `loglin`", map(draw, LARGE), _fit, _loglin, 10)
     race("The same, a million cells (8 MB)", map(draw, MILLION), _fit, _loglin, 20)
     glm = "f <- glm(Freq ~ .^3, poisson, d); c(deviance(f), df.residual(f))"
     race(
         "Three-way terms on a sparse 2⁸ table, against R's `glm`",
-        (draw((2,) * 8, 0.7, 0.6) for _ in range(21)),
+        (draw((2,) * 8, 0.7, 0.6) for _ in range(41)),
         lambda c: _fit(c, ".^3"),
         lambda c: in_r(c, glm, "d <- as.data.frame.table(x)"),
         1,
@@ -104,8 +101,8 @@ def fits() -> None:
 def searches() -> None:
     """Backward search against R's ``step``."""
     step = (
-        "f <- step(do.call(loglm, list(Freq ~ a*b*c*d*e*f, d)), list(lower = ~ a+b+c+d+e+f), direction = 'backward', "
-        "trace = 0, k = log(sum(x))); f$lrt - f$df * log(sum(x))"
+        "f <- step(do.call(loglm, list(Freq ~ a*b*c*d*e*f, d)), list(lower = ~ a+b+c+d+e+f), "
+        "direction = 'backward', trace = 0, k = log(sum(x))); f$lrt - f$df * log(sum(x))"
     )
     tables = [draw((2,) * 6, 30) + 1, draw((3,) * 6, 30) + 1, draw((2, 3, 4, 3, 2, 4), 30) + 1]
     race(
@@ -202,6 +199,6 @@ def start_up() -> None:
 def run() -> None:
     """Print the table of races."""
     warnings.simplefilter("ignore")  # the peers' complaints about zeros
-    heading("Work", "Ours", "Peer", "Faster by", "At worst", "Goal", "Our peak memory")
+    heading("Work", "Ours", "Peer", "Faster by", "Worst tenth", "Goal", "Our peak memory")
     for group in (fits, searches, logits, reading, start_up):
         group()

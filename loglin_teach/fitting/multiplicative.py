@@ -16,7 +16,7 @@ from ..models.cell_terms import CellTerm
 from ..models.design import Dense, Parameter
 from ..tables.labelled import Levels
 from .linear_algebra import inverse, span
-from .newton import first_guess, maximise, poisson, poisson_loss
+from .newton import Derivatives, first_guess, maximise, poisson, poisson_loss
 
 if TYPE_CHECKING:
     from ..tables.table import Table
@@ -113,7 +113,7 @@ def fit_product(
     def predictor(theta: np.ndarray) -> np.ndarray:
         return x @ theta[:p] + (u @ theta[p:q]) * (v @ theta[q:])
 
-    def objective(theta: np.ndarray) -> tuple[float, Callable[[], tuple[np.ndarray, np.ndarray]]]:
+    def objective(theta: np.ndarray) -> tuple[float, Derivatives]:
         value, expected = loss(predictor(theta))
 
         def derivatives() -> tuple[np.ndarray, np.ndarray]:

@@ -14,8 +14,9 @@ from ..errors import FitError
 from ..models.design import Design
 from .linear_algebra import solve
 
-# Given the parameters: half the deviance, and a function that gives the score and the information.
-Objective = Callable[[np.ndarray], tuple[float, Callable[[], tuple[np.ndarray, np.ndarray]]]]
+Derivatives = Callable[[], tuple[np.ndarray, np.ndarray]]  # the score and the information, on demand
+# Given the parameters: half the deviance, and its derivatives.
+Objective = Callable[[np.ndarray], tuple[float, Derivatives]]
 
 
 class Optimum(NamedTuple):
@@ -84,7 +85,7 @@ def poisson(design: Design, counts: np.ndarray, offset: np.ndarray) -> np.ndarra
     """The expected counts of log μ = offset + Xβ. Cells with an offset of -inf are left at zero."""
     loss = poisson_loss(counts, offset)
 
-    def objective(beta: np.ndarray) -> tuple[float, Callable[[], tuple[np.ndarray, np.ndarray]]]:
+    def objective(beta: np.ndarray) -> tuple[float, Derivatives]:
         value, expected = loss(design.apply(beta))
         return value, lambda: (design.totals(counts - expected), design.gram(expected))
 

@@ -4,7 +4,6 @@ The matrices T_j say which parameters the outcomes share, and they are all that 
 from an adjacent-category one.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from ..models.design import SMALLER, Dense
 from .boundary import escape
 from .linear_algebra import Span, span
 from .links import Baseline, Cumulative, Link
-from .newton import Optimum, maximise
+from .newton import Derivatives, Optimum, maximise
 
 
 def sharing(kind: str, width: int, outcomes: int) -> np.ndarray:
@@ -79,7 +78,7 @@ class Likelihood:
             theta[columns] = free
             return theta
 
-        def objective(free: np.ndarray) -> tuple[float, Callable[[], tuple[np.ndarray, np.ndarray]]]:
+        def objective(free: np.ndarray) -> tuple[float, Derivatives]:
             theta = whole(free)
             p = self.probabilities(theta)
 

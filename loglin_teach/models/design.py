@@ -7,7 +7,7 @@ product of one small matrix a variable, and a hierarchical model keeps the colum
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import chain, product
 from math import prod
 from typing import NamedTuple
 
@@ -36,21 +36,23 @@ class Parameter(NamedTuple):
         return (term_name(self.term) or "intercept") + (f"[{', '.join(self.levels)}]" if self.levels else "")
 
 
-def count_parameters(shape: Sequence[int], terms: Iterable[Axes]) -> int:
+@lru_cache(maxsize=16)
+def count_parameters(shape: tuple[int, ...], terms: tuple[Axes, ...]) -> int:
     """Each term has (levels - 1) multiplied over its variables."""
-    return sum(prod([shape[axis] - 1 for axis in term]) for term in terms)
+    free = [size - 1 for size in shape].__getitem__
+    return sum([prod(map(free, term)) for term in terms])
 
 
 def corners(shape: Sequence[int], terms: Sequence[Axes]) -> np.ndarray:
     """One row a parameter: its level of each variable, or 0 where the variable is not in its term."""
-    limits.check("parameters", count_parameters(shape, terms), limits.PARAMETERS, SMALLER)
+    limits.check("parameters", count_parameters(tuple(shape), tuple(terms)), limits.PARAMETERS, SMALLER)
     rows: list[tuple[int, ...]] = []
     for term in terms:
         choices: list[Iterable[int]] = [(0,)] * len(shape)
         for axis in term:
             choices[axis] = range(1, shape[axis])
         rows += product(*choices)
-    return np.array(rows, dtype=np.intp).reshape(len(rows), len(shape))
+    return np.fromiter(chain.from_iterable(rows), np.intp).reshape(len(rows), len(shape))
 
 
 def parameters(levels: Levels, cells: np.ndarray, first: int = 0) -> list[Parameter]:
@@ -190,7 +192,10 @@ DENSE_WORK = 2e7  # cells × parameters², about a millisecond of arithmetic
 
 def is_small(shape: Sequence[int], model: Model) -> bool:
     """Whether the model's design is best held as a matrix."""
-    return bool(model.cell_terms) or prod(shape) * count_parameters(shape, model.term_axes) ** 2 <= DENSE_WORK
+    return (
+        bool(model.cell_terms)
+        or prod(shape) * count_parameters(tuple(shape), model.term_axes) ** 2 <= DENSE_WORK
+    )
 
 
 def design_of(model: Model, levels: Levels) -> Design:

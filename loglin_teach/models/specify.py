@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -70,8 +71,9 @@ def _margin(margin: Any) -> list[str]:
     return [label(name) for name in margin]
 
 
-def _from_text(table: Table, text: str) -> Model:
-    variables = table.variables
+@lru_cache(maxsize=256)
+def _parsed(text: str, variables: Term) -> tuple[Model, tuple[Part, ...]]:
+    """A formula's ordinary terms, and the named ones, whose meaning depends on the levels."""
     if COMMA_LIST.fullmatch(text):  # Agresti writes [AD][GD] as (AD, GD)
         text = text.translate(str.maketrans({"(": "[", ",": "][", ")": "]"}))
     left = COUNT_SIDE.match(text)
@@ -80,13 +82,22 @@ def _from_text(table: Table, text: str) -> Model:
             "A log-linear model has no response. Drop the left side and the ~, or use ll.logit()."
         )
     parts = Parser(text, variables, left.end() if left else 0).parse()
-    margins: list[Iterable[str]] = [part.variables for part in parts if not part.name]
-    extras = [term for part in parts if part.name for term in _cell_terms(part, table.levels)]
-    if any(part.name and not part.arguments for part in parts):
+    return Model.of(variables, [p.variables for p in parts if not p.name]), tuple(p for p in parts if p.name)
+
+
+def _from_text(table: Table, text: str) -> Model:
+    model, named = _parsed(text, table.variables)
+    if not named:
+        return model
+    margins, extras = (
+        list(model.margins),
+        [term for part in named for term in _cell_terms(part, table.levels)],
+    )
+    if not all(part.arguments for part in named):
         # A bare model name speaks for the whole table, so the other variables keep their main effects.
         covered = {name for term in extras for name in term.variables}
-        margins += [[name] for name in variables if name not in covered]
-    return Model.of(variables, margins, extras)
+        margins += [(name,) for name in table.variables if name not in covered]
+    return Model.of(table.variables, margins, extras)
 
 
 def _cell_terms(part: Part, levels: Levels) -> list[CellTerm]:

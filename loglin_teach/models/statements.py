@@ -96,21 +96,26 @@ def _within(given: tuple[str, ...], binary: Container[str]) -> str:
 
 def _independences(model: "Model", variables: list[str], binary: Container[str]) -> list[str]:
     """Read independence off the graph: variables are independent given any set that separates them."""
-    import networkx as nx
-
-    graph = model.graph()
+    # Sets, not networkx: every click of the explorer comes here, and every first display would wait for it.
+    near: dict[str, set[str]] = {name: set() for name in model.variables}
+    for a, b in model.edges():
+        near[a].add(b)
+        near[b].add(a)
 
     def parts(nodes: Iterable[str]) -> list[list[str]]:
-        pieces = nx.connected_components(nx.Graph(graph.subgraph(nodes)))
+        pieces: list[set[str]] = []
+        for node in nodes:
+            joined = [piece for piece in pieces if piece & near[node]]
+            pieces = [piece for piece in pieces if piece not in joined] + [{node}.union(*joined)]
         return sorted(([v for v in variables if v in p] for p in pieces), key=lambda p: variables.index(p[0]))
 
     def boundary(part: list[str]) -> tuple[str, ...]:
-        return tuple(v for v in variables if v not in part and any(graph.has_edge(v, u) for u in part))
+        return tuple(v for v in variables if v not in part and not near[v].isdisjoint(part))
 
     components = parts(variables)
     clauses = [_independent(components)] if len(components) > 1 else []
     for component in components:
-        far = [[u for u in component if u != v and not graph.has_edge(u, v)] for v in component]
+        far = [[u for u in component if u != v and u not in near[v]] for v in component]
         separators = dict.fromkeys(boundary(part) for nodes in far if nodes for part in parts(nodes))
         for given in sorted(separators, key=len)[: MOST_CLAUSES + 1]:
             sides = [p for p in parts(set(component) - set(given)) if boundary(p) == given]

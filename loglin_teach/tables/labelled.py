@@ -12,11 +12,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Levels = Mapping[str, tuple[str, ...]]
+FLOATS = (float, np.floating)
 
 
 def label(value: object) -> str:
     """The text of a level. The code 2 reads the same whether it came as 2 or 2.0."""
-    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(float(value)) < 1e15:
+    if isinstance(value, FLOATS) and float(value).is_integer() and abs(float(value)) < 1e15:
         return str(int(value))
     return str(value)
 

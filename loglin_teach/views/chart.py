@@ -54,9 +54,9 @@ class Chart:
         right, top, bottom = width - 16, 12, height - 20 - 16 * bool(x_label)
         self.width, self.height = width, height
         self.x, self.y = _scale(x, left, right), _scale(y, bottom, top)
-        rules = "".join(svg.box(left, self.y(value), right - left, 0) for value in y_ticks)
+        rules = "".join(svg.stroke([(left, self.y(value)), (right, self.y(value))]) for value in y_ticks)
         self.shapes = [
-            svg.path(rules, stroke=svg.INK, stroke_opacity=0.15),
+            svg.path(rules, stroke=svg.INK, stroke_opacity=0.2),
             svg.line([(left, top), (left, bottom), (right, bottom)], stroke_opacity=0.55),
             *(svg.text(left - 5, self.y(value), words, "end") for value, words in y_ticks.items()),
             *(svg.text(self.x(value), bottom + 11, words) for value, words in x_ticks.items()),

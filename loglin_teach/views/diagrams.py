@@ -29,7 +29,7 @@ class MosaicPainter:
                 svg.text(t.x, t.y, t.text, t.anchor, t.angle, **{"font_weight": 600} if t.heading else {})
                 for t in layout.labels
             ]
-            + [svg.line(points, stroke_opacity=0.5) for points in layout.leaders]
+            + [svg.path("".join(map(svg.stroke, layout.leaders)), stroke=svg.INK, stroke_opacity=0.5)]
         )
 
     def picture(self, bands: np.ndarray, caption: str = "") -> Picture:
@@ -114,7 +114,7 @@ def deviance_path(
     # A square-root scale keeps small late changes visible beside the large early ones.
     marks = dict.fromkeys(float(f"{(top * share) ** 2:.1g}") for share in (0, 0.25, 0.55, 0.95))
     y_ticks = {mark**0.5: f"{mark:.5g}".replace("e+", "e") for mark in marks if mark**0.5 <= top * 1.12}
-    x_ticks = {float(i): str(first + i) for i in range(0, len(steps), 1 + len(steps) // 8)}
+    x_ticks = {float(i): str(first + i) for i in range(0, len(steps), 1 + len(steps) // 5)}
     chart = Chart(
         (-0.3, max(len(steps) - 0.7, 4)),
         (0, top * 1.12),
@@ -130,8 +130,9 @@ def deviance_path(
         stroke_opacity=0.7,
     )
     chart.line([(i, g2**0.5) for i, (g2, _) in enumerate(steps)], palette.BLUE, stroke_width=2)
-    for i, (g2, _) in enumerate(steps):
-        chart.dot(i, g2**0.5, 4.5 if i == len(steps) - 1 else 2.5, fill=palette.BLUE)
+    dots = "".join(svg.stroke([(chart.x(i), chart.y(g2**0.5))]) + RING for i, (g2, _) in enumerate(steps))
+    chart.shapes.append(svg.path(dots, fill=palette.BLUE))
+    chart.dot(len(steps) - 1, steps[-1][0] ** 0.5, 4.5, fill=palette.BLUE)
     return chart.picture(
         "G² by click: " + ", ".join(number(g2, 1) for g2, _ in steps), "G² (line), df (dashes)"
     )

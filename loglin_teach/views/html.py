@@ -116,8 +116,10 @@ def _grid(grid: Grid, live: bool) -> str:
         return f'<tr style="{";".join(style)}">' if style else "<tr>"
 
     def value(cell: Cell) -> str:
-        prose = ' style="text-align:left"' * (len(cell.text) > 24 and not cell.band)
-        return f"<td{SHADED[cell.band]}{prose}>{MARKED[cell.band * cell.marked]}{escape(cell.text)}</td>"
+        if not cell.band and len(cell.text) <= 24:
+            return f"<td>{escape(cell.text)}</td>"
+        style = SHADED[cell.band] or ' style="text-align:left"'  # a long entry is prose
+        return f"<td{style}>{MARKED[cell.band * cell.marked]}{escape(cell.text)}</td>"
 
     head = "".join(
         f"<tr>{''.join(label(c, i < grid.stub) for i, c in enumerate(row))}</tr>" for row in grid.head

@@ -1,6 +1,7 @@
 """How numbers and labels are written."""
 
-from math import isinf, isnan
+from functools import lru_cache
+from math import isnan
 
 NONE = "–"
 
@@ -12,16 +13,16 @@ def number(value: float, decimals: int = 2) -> str:
     ('0.00', '−12.3', '–', '19,912')
     """
     value = float(value)
-    if isnan(value):
-        return NONE
-    if isinf(value):
-        return "∞" if value > 0 else "−∞"
+    size = abs(value)
+    if not size < 1e16:
+        return NONE if isnan(value) else (f"{value:.2e}".replace("inf", "∞").replace("-", "−"))
     # The nudge decides exact ties, which rounding error would otherwise tip either way.
-    value = round(value * (1 + 1e-9 / max(1, abs(value)) ** 0.5), decimals) + 0.0
-    text = f"{value:.2e}" if abs(value) >= 1e16 else f"{value:{',' * (abs(value) >= 1e4)}.{decimals}f}"
-    return text.replace("-", "−")
+    size *= 1 + 1e-9 / (size**0.5 if size > 1 else 1)
+    text = f"{size:,.{decimals}f}" if size >= 1e4 else f"{size:.{decimals}f}"
+    return "−" + text if value < 0 and text.strip("0.") else text
 
 
+@lru_cache(maxsize=4096)  # a widget writes the same observed counts at every click
 def count(value: float) -> str:
     """A count, with decimals only if it has them."""
     return number(value, 0 if float(value).is_integer() else 2)

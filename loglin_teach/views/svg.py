@@ -14,7 +14,7 @@ def _n(value: float) -> str:
 
 
 def _attributes(given: dict[str, object]) -> str:
-    return "".join(f' {name.replace("_", "-")}="{escape(str(value))}"' for name, value in given.items())
+    return "".join([f' {name.replace("_", "-")}="{escape(str(value))}"' for name, value in given.items()])
 
 
 def text(x: float, y: float, words: str, anchor: str = "middle", angle: int = 0, **more: object) -> str:
@@ -23,7 +23,7 @@ def text(x: float, y: float, words: str, anchor: str = "middle", angle: int = 0,
         more["text_anchor"] = anchor
     if angle:
         more["transform"] = f"rotate({-angle} {_n(x)} {_n(y)})"
-    return f'<text x="{_n(x)}" y="{_n(y)}" dy=".35em"{_attributes(more)}>{escape(words)}</text>'
+    return f'<text x="{_n(x)}" y="{_n(y + 3.8)}"{_attributes(more)}>{escape(words)}</text>'
 
 
 def rect(x: float, y: float, width: float, height: float, **more: object) -> str:
@@ -45,6 +45,11 @@ def line(points: Iterable[tuple[float, float]], stroke: str = INK, **more: objec
 def path(steps: str, **more: object) -> str:
     """A path, for drawing many shapes of one style as one element."""
     return f'<path d="{steps}"{_attributes(more)}/>'
+
+
+def stroke(points: Iterable[tuple[float, float]]) -> str:
+    """The steps of a line through points, for ``path``."""
+    return "M" + " ".join(f"{_n(x)} {_n(y)}" for x, y in points)
 
 
 def box(x: float, y: float, width: float, height: float) -> str:

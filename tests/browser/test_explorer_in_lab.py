@@ -1,3 +1,5 @@
+import re
+
 from lab import command
 from playwright.sync_api import expect
 
@@ -47,6 +49,35 @@ def test_keyboard_rapid_clicks_and_a_restart(lab):
     expect(figures).to_contain_text("2097.67")
     button(panel, "admit × gender × department").click()
     expect(panel.locator("button.mod-active")).to_have_count(7)
+
+
+def test_a_dragged_slider_builds_no_queue(lab):
+    slow = """
+import time
+from loglin_teach.views.document import Text
+from loglin_teach.widgets.panel import Panel
+
+class Slow(Panel):
+    def blocks(self):
+        time.sleep(0.2)
+        drawn.append(self.dial.value)
+        return [Text(f"at {self.dial.value:g} after {len(drawn)} drawings")]
+
+drawn, panel = [], Slow()
+panel.dial = panel.slider("dial", 0, 0, 100, 1)
+panel.show(panel.dial)
+panel
+"""
+    page = lab.cells(slow)
+    page.locator(".noUi-handle").evaluate(
+        """async handle => {
+            for (let i = 0; i < 100; i++) {
+                handle.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight'}));
+                await null;
+            }
+        }"""
+    )
+    expect(page.locator(".ll-panel")).to_contain_text(re.compile(r"at 100 after \d drawings"))
 
 
 def test_dollars_are_not_typeset(lab):
