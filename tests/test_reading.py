@@ -357,3 +357,13 @@ def test_arff_declares_levels_and_types():
     np.testing.assert_array_equal(rows["x"], [1.5, np.nan, 3])
     table = ll.read_table(text, ["size"])
     assert (cells(table), table.dropped, table.ordered) == ([1, 1, 0], 1, {"size"})
+
+
+@pytest.mark.parametrize("labels", [["007", "07", "7"], ["1.1", "1.10", "2.0"], ["TRUE", "FALSE", "TRUE"]])
+def test_a_long_file_keeps_labels_as_a_short_one_does(labels):
+    rows = [f"{'ab'[i % 2]},{labels[i % 3]}\n" for i in range(6000)]
+    short, long = (
+        ll.read_table("".join(["group,code\n", *part]), form="cases") for part in (rows[:12], rows)
+    )
+    assert set(long.levels["code"]) == set(labels)
+    assert long.levels == short.levels

@@ -1,6 +1,5 @@
 """How numbers and labels are written."""
 
-from functools import lru_cache
 from math import isnan
 
 NONE = "–"
@@ -22,7 +21,6 @@ def number(value: float, decimals: int = 2) -> str:
     return "−" + text if value < 0 and text.strip("0.") else text
 
 
-@lru_cache(maxsize=4096)  # a widget writes the same observed counts at every click
 def count(value: float) -> str:
     """A count, with decimals only if it has them."""
     return number(value, 0 if float(value).is_integer() else 2)

@@ -62,7 +62,7 @@ def delimited_sheet(text: str, source: str | bytes, request: Request) -> Sheet:
         header = io.StringIO(start, newline="")
         list(islice(csv.reader(header, delimiter=delimiter, skipinitialspace=True), first))
         offset = len(start[: header.tell()].encode(errors="replace"))
-        kinds = [_kind(cells, request) for cells in zip(*sample[first:], strict=True)] or ["category"] * width
+        kinds = [_kind(cells, request) for cells in zip(*sample[first:], strict=True)] or ["object"] * width
         cells = _long_body(content, offset, delimiter, kinds, first)
         cells.index = pd.RangeIndex(first + 1, first + 1 + len(cells))
         return pd.DataFrame(
@@ -120,9 +120,10 @@ def _kind(cells: tuple[str, ...], request: Request) -> str | None:
     if any(cell[:1].isalpha() and cell.lower() not in ("true", "false") for cell in distinct):
         return None
     if request.decimal == "," or request.missing or len(distinct) < HEAD / 3:
-        return "category"
+        # pandas may turn categories into numbers, which is harmless only for plain whole ones.
+        return "category" if all(PLAIN.fullmatch(cell) and "." not in cell for cell in distinct) else "object"
     doubtful = all(map(GROUPED.fullmatch, cells)) and any("." in cell for cell in cells)
-    return "float" if all(map(PLAIN.fullmatch, cells)) and not doubtful else "category"
+    return "float" if all(map(PLAIN.fullmatch, cells)) and not doubtful else "object"
 
 
 def _long_body(
@@ -149,7 +150,7 @@ def _long_body(
         if all(_is_faithful(cells[j], kind, HEAD - first) for j, kind in enumerate(kinds)):
             return cells
     try:
-        return read(["category"] * (len(kinds) + 1))  # one spare, to tell a stray entry from a blank
+        return read(["object"] * (len(kinds) + 1))  # one spare, to tell a stray entry from a blank
     except ValueError as error:
         why = str(error).split("error: ")[-1].strip()
         why = re.sub(r"(?<=line )\d+|(?<=row )\d+", lambda number: str(int(number[0]) + first), why)
@@ -158,6 +159,8 @@ def _long_body(
 
 def _is_faithful(values: pd.Series, kind: str | None, seen: int) -> bool:
     """Whether a column is as its first rows promised. 874 and later 1.234 is a matter for the locale."""
+    if kind == "category":
+        return values.cat.categories.dtype.kind in "Oi"
     if kind != "float":
         return values.dtype.kind == "O"
     fractions = np.floor(values.to_numpy()) < values.to_numpy()
