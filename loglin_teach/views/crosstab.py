@@ -37,6 +37,7 @@ def crosstab(
     caption: str = "",
     name: str = "count",
     whole: bool = False,
+    marked: bool = True,
 ) -> Grid:
     """The cross-tabulation of ``values``, or unless ``whole`` its top left corner if it is large."""
     names, down = list(levels), split(values.shape)
@@ -64,7 +65,7 @@ def crosstab(
         body.append(
             stub
             + [
-                Cell(write(x), b) if o else Cell(IMPOSSIBLE)
+                Cell(write(x), b, 1, False, marked) if o else Cell(IMPOSSIBLE)
                 for x, b, o in zip(cells, shades, open_, strict=True)
             ]
         )
@@ -73,7 +74,7 @@ def crosstab(
 
 
 def beside(first: Grid, second: Grid) -> Grid:
-    """Two cross-tabulations of the same cells as one, under their captions. Only the first has arrows."""
+    """Two cross-tabulations of the same cells as one, under their captions."""
     stub, gap = first.stub, Cell("\u2003")
 
     def captioned(grid: Grid) -> list[list[Cell]]:
@@ -81,10 +82,7 @@ def beside(first: Grid, second: Grid) -> Grid:
         return [[*corner, top._replace(text=f"{grid.caption}: {top.text}")], *rest]
 
     head = [[*a, gap, *b[stub:]] for a, b in zip(captioned(first), captioned(second), strict=True)]
-    body = [
-        [*a, gap, *(Cell(cell.text, cell.band, marked=False) for cell in b[stub:])]
-        for a, b in zip(first.body, second.body, strict=True)
-    ]
+    body = [[*a, gap, *b[stub:]] for a, b in zip(first.body, second.body, strict=True)]
     return Grid(head, body, stub)
 
 

@@ -13,7 +13,7 @@ from .document import Block, Cell, Equation, Grid, Picture, Row, Stats, Text
 from .numbers import wrapped
 from .palette import BLUE, GOLD, MARKS, SHADES
 
-PLAIN = re.compile(r"[\w .,−]*")
+PLAIN = re.compile(r"[\w\s.,−]*").fullmatch
 LINE = "1px solid rgba(128,128,128,.55)"
 QUIET = "color:#777"  # reads on light and dark pages
 BAR = "padding:2px 10px;border-left:3px solid "
@@ -38,7 +38,7 @@ MARKED = {band: (mark + " ").lstrip().translate(str.maketrans("▲▼", "▴▾"
 
 def escape(text: str) -> str:
     """Keep text as text. MathJax cannot match a delimiter that is alone in its own element."""
-    if PLAIN.fullmatch(text):
+    if PLAIN(text):
         return text
     return escape_html(text).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
 

@@ -4,6 +4,7 @@ Keyword arguments become attributes, with underscores as hyphens.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 
 INK = "currentColor"
@@ -14,7 +15,12 @@ def _n(value: float) -> str:
 
 
 def _attributes(given: dict[str, object]) -> str:
-    return "".join([f' {name.replace("_", "-")}="{escape(str(value))}"' for name, value in given.items()])
+    return "".join(map(_attribute, given.items()))
+
+
+@lru_cache(maxsize=512)  # a few styles recur in every picture
+def _attribute(pair: tuple[str, object]) -> str:
+    return f' {pair[0].replace("_", "-")}="{escape(str(pair[1]))}"'
 
 
 def text(x: float, y: float, words: str, anchor: str = "middle", angle: int = 0, **more: object) -> str:

@@ -21,6 +21,7 @@ class Explorer(Panel):
         self, table: Table, model: Spec = "independence", name: str = "table", offer: Iterable[str] = ()
     ) -> None:
         super().__init__()
+        self.add_class("ll-explorer")
         self.state, self.table_name = Exploration(table, model, offer), name
         self.buttons = {
             term: self.switch(label(term), partial(self._clicked, term), tip=f"Add or remove {label(term)}")

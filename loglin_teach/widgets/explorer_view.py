@@ -1,6 +1,7 @@
 """What the explorer shows, as blocks."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from itertools import combinations
 
 import numpy as np
@@ -42,6 +43,7 @@ class Window:
 
     def __init__(self, table: Table, selector: Mapping[str, str | tuple[str, ...]]) -> None:
         self.selector, self.part = selector, table.slice(selector)
+        self.written = cache(numbers.count)
         self.order = best_order(self.part.counts)
         ordered = self.part.margin(*(self.part.variables[axis] for axis in self.order))
         height = int(np.clip(70 + 13 * np.prod(ordered.shape[::2]), 205, 290))
@@ -49,14 +51,17 @@ class Window:
 
     def tables(self, fit: Fit) -> tuple[list[Block], np.ndarray]:
         """The observed and expected tables, and the shading that they share with the mosaic."""
-        part, expected = self.part, np.asarray(fit.expected.slice(self.selector))
-        bands = palette.bands(np.asarray(fit.residuals().slice(self.selector)))
-        both = [("Observed", part.counts, numbers.count), ("Expected", expected, expected_writer(expected))]
-        grids = [
-            crosstab(part.levels, x, write, bands=bands, possible=part.possible, caption=name)
-            for name, x, write in both
-        ]
-        return [beside(*grids)], bands.transpose(self.order)
+        part, expected, residuals = self.part, fit.expected, fit.residuals()
+        if self.selector:
+            expected, residuals = expected.slice(self.selector), residuals.slice(self.selector)
+        m, bands = np.asarray(expected), palette.bands(np.asarray(residuals))
+        grid = partial(crosstab, part.levels, bands=bands, possible=part.possible)
+        # An arrow says how the observed count stands, so the expected table has the shades alone.
+        both = (
+            grid(part.counts, self.written, caption="Observed"),
+            grid(m, expected_writer(m), caption="Expected", marked=False),
+        )
+        return [beside(*both)], bands.transpose(self.order)
 
 
 def margins(fit: Fit) -> list[Block]:
