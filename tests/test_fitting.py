@@ -176,3 +176,5 @@ def test_too_many_parameters_are_refused_before_any_work():
     table = table_from(np.ones((100, 100, 2)))
     with pytest.raises(ll.LoglinError, match="parameters, and the limit"):
         ll.fit(table, "saturated").coefficients()
+    with pytest.raises(ll.LoglinError, match="design entries or more"):
+        ll.fit(table_from(np.ones((1000, 1000))), "symmetry")

@@ -7,7 +7,7 @@ product of one small matrix a variable, and a hierarchical model keeps the colum
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, product
+from itertools import chain, islice, product
 from math import prod
 from typing import NamedTuple
 
@@ -79,7 +79,7 @@ def kronecker(factors: Iterable[np.ndarray], rows: np.ndarray, columns: np.ndarr
     # Built a column at a time, because tables have more cells than parameters and numpy likes long runs.
     result = np.ones((len(columns), len(rows)))
     for factor, row, column in zip(factors, rows.T, columns.T, strict=True):
-        result *= factor.T.take(row, 1).take(column, 0)
+        result *= factor.T.take(column, 0).take(row, 1)
     return result.T
 
 
@@ -229,13 +229,10 @@ def cell_columns(model: Model, levels: Levels) -> dict[Parameter, np.ndarray]:
         indicators = list(
             zip(parameters(levels, slices), _rows(shape, np.arange(prod(shape)), slices).T, strict=True)
         )
-        for label, pattern in term.patterns(levels):
-            limits.check(
-                "design entries",
-                prod(shape) * (len(columns) + len(indicators)),
-                limits.DESIGN_ENTRIES,
-                SMALLER,
-            )
+        patterns = list(islice(term.patterns(levels), 1 + limits.DESIGN_ENTRIES // prod(shape)))
+        width = len(columns) + len(patterns) * len(indicators)
+        limits.check("design entries or more", prod(shape) * width, limits.DESIGN_ENTRIES, SMALLER)
+        for label, pattern in patterns:
             values = pattern[
                 position[term.variables[0]], position[term.variables[1]] if term.variables[1:] else 0
             ]

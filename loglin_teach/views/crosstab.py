@@ -6,11 +6,13 @@ from math import prod
 
 import numpy as np
 
+from .. import limits
 from ..tables.labelled import Levels
 from . import numbers
 from .document import Cell, Grid
 
 MOST_ROWS, MOST_COLUMNS = 48, 16
+MOST_EXPORTED = 250_000
 IMPOSSIBLE = "·"
 
 
@@ -40,6 +42,7 @@ def crosstab(
     marked: bool = True,
 ) -> Grid:
     """The cross-tabulation of ``values``, or unless ``whole`` its top left corner if it is large."""
+    limits.check("cells", values.size * whole, MOST_EXPORTED, "Export a margin, or use .to_frame().")
     names, down = list(levels), split(values.shape)
     rows = list(islice(product(*(levels[v] for v in names[:down])), None if whole else MOST_ROWS))
     columns = list(islice(product(*(levels[v] for v in names[down:])), None if whole else MOST_COLUMNS))
