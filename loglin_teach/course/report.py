@@ -1,7 +1,6 @@
 """One self-contained page that takes a table to a model."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 from html import escape
 from math import prod
 from pathlib import Path
@@ -24,6 +23,7 @@ from ..views.document import Block, Grid, Row, Text
 from ..views.html import html
 from ..views.mosaic import mosaic
 from .files import write_whole
+from .seal import require_replaceable, sealed
 
 LISTED_CELLS, MOSAIC_CELLS, MOST_TILES, SHOWN = 600, 100, 1_500, 8
 FEW = 5  # a cell with fewer cases than this, observed and expected, has no residual worth reading
@@ -233,26 +233,15 @@ def _cautions(best: Fit, result: Search | None, keep: str | None) -> list[Block]
     return [*sentences.cautions(best), *(Text(note, "caution") for note in notes)]
 
 
-def _seal(content: bytes) -> bytes:
-    return f"<!-- loglin-teach report {sha256(content).hexdigest()} -->\n".encode()
-
-
 def check_destination(path: Path) -> None:
     """Refuse to replace anything but an earlier report that nobody has edited."""
     if not path.parent.is_dir():
         raise LoglinError(f"There is no folder {path.parent}. Make it, or choose another place with -o.")
-    if not path.exists():
-        return
-    if path.is_file():
-        with path.open("rb") as file:
-            first = file.readline(200)
-            if first.startswith(b"<!-- loglin-teach") and first == _seal(file.read()):
-                return
-    raise LoglinError(f"{path} exists and is not an unedited report. Choose another name with -o.")
+    require_replaceable(path, way_out="Choose another name with -o.")
 
 
 def write(path: Path, text: str) -> None:
     """Save a page under a checksum, by which a later run knows that it may replace it."""
     check_destination(path)
     content = text.encode("utf-8", "replace")
-    write_whole(path, _seal(content) + content)
+    write_whole(path, sealed(path.name, content))

@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from ...errors import LoglinError
 from ..files import write_whole
 from ..notebooks import copy_missing
+from ..seal import require_replaceable, sealed
 from .chapter import convert, page_name, read, run
-from .seal import require_replaceable, sealed
 from .templating import fill
 
 INDEX = "index.html"
