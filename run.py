@@ -40,7 +40,12 @@ def main(arguments: list) -> int:
     testing = arguments[:1] == ["test"]
     python = install("[test]" if testing else "")
     command = ["pytest", *arguments[1:]] if testing else ["loglin_teach", "start", *arguments]
-    environment = {**os.environ, "PATH": f"{python.parent}{os.pathsep}{os.environ.get('PATH', '')}"}
+    # Before 3.13, Python reads an editable install's path in the locale's encoding, which garbles accents.
+    first = {"PATH": python.parent, "PYTHONPATH": HERE}
+    environment = {
+        **os.environ,
+        **{k: os.pathsep.join(filter(None, [str(v), os.environ.get(k)])) for k, v in first.items()},
+    }
     child = subprocess.Popen([python, "-m", *command], cwd=HERE if testing else None, env=environment)
     while True:
         try:

@@ -142,6 +142,11 @@ def test_a_pattern_by_layer_contains_the_plain_pattern():
     assert "father:country" in layered
 
 
+def test_words_single_out_the_variables_that_stand_alone():
+    words = ll.fit(ll.load("detergent"), "[T][UP][W]").words()
+    assert words == "temperature and water are each independent of everything else."
+
+
 def test_words_give_the_separating_variables_of_a_cycle():
     words = ll.fit(ll.load("detergent"), "[TU][UP][PW][TW]").model.words()
     assert (

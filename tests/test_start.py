@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import sysconfig
 import zipfile
 from pathlib import Path
 
@@ -85,13 +86,14 @@ def test_the_wheel_carries_the_course_and_works_without_utf8(tmp_path):
         "main(['start', '--copy-only']); print(ll.explore(ll.load('ucb_admissions')), ll.datasets())"
     )
     environment = os.environ | {
-        "PYTHONPATH": "site",
+        "PYTHONPATH": os.pathsep.join(["site", sysconfig.get_path("purelib")]),
         "LC_ALL": "C",
         "PYTHONUTF8": "0",
         "PYTHONCOERCECLOCALE": "0",
     }
+    # -S leaves out the editable install, so only the wheel's copy can be found.
     done = subprocess.run(
-        [sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, check=True
+        [sys.executable, "-S", "-c", script], cwd=tmp_path, env=environment, capture_output=True, check=True
     )
     assert os.fsencode(Path("site", "loglin_teach")) in done.stdout
     assert b"2097.67" in done.stdout

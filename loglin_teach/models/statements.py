@@ -113,7 +113,13 @@ def _independences(model: "Model", variables: list[str], binary: Container[str])
         return tuple(v for v in variables if v not in part and not near[v].isdisjoint(part))
 
     components = parts(variables)
+    alone, linked = [c[0] for c in components if len(c) == 1], [c for c in components if len(c) > 1]
     clauses = [_independent(components)] if len(components) > 1 else []
+    if len(components) > 2 and alone and linked:  # a list of names and bracketed groups would be hard to read
+        clauses = [
+            f"{and_list(alone)} {'is' if len(alone) == 1 else 'are each'} independent of everything else"
+        ]
+        clauses += [_independent(linked)] if len(linked) > 1 else []
     for component in components:
         far = [[u for u in component if u != v and u not in near[v]] for v in component]
         separators = dict.fromkeys(boundary(part) for nodes in far if nodes for part in parts(nodes))

@@ -30,7 +30,7 @@ METHODS = {"every value": None, "equal counts": "quantile", "equal widths": "wid
 MOST_OFFERED = 80
 PROMPT = "Choose a CSV, TSV, xlsx or ARFF file of up to 10 MB. For a larger one, use ll.read_table()."
 # Jupyter's server drops a message of more than 10 MiB. Python never hears of it, and the chooser then jams.
-TOO_LARGE = "No response? The file is over 10 MB: start again."
+TOO_LARGE = "Stuck? The limit is 10 MB: start again."
 
 
 class Upload:
