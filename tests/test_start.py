@@ -85,8 +85,12 @@ def test_the_wheel_carries_the_course_and_works_without_utf8(tmp_path):
         "import loglin_teach as ll; from loglin_teach.cli import main; print(ll.__file__);"
         "main(['start', '--copy-only']); print(ll.explore(ll.load('ucb_admissions')), ll.datasets())"
     )
+    libraries = sysconfig.get_path("purelib")
+    if os.name == "posix":  # in an ASCII locale, Python cannot load numpy from a path with accents
+        (tmp_path / "libraries").symlink_to(libraries)
+        libraries = "libraries"
     environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join(["site", sysconfig.get_path("purelib")]),
+        "PYTHONPATH": os.pathsep.join(["site", libraries]),
         "LC_ALL": "C",
         "PYTHONUTF8": "0",
         "PYTHONCOERCECLOCALE": "0",
