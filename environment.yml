@@ -11,15 +11,15 @@ dependencies:
   - lazy-loader>=0.4
   - liac-arff>=2.5
   - matplotlib-base>=3.10
-  - narwhals>=2
+  - narwhals>=2.15
   - nbval>=0.11
   - networkx>=3.2
   - numpy>=2
   - openpyxl>=3.1
-  - pandas>=2.2
+  - pandas>=2.2.2
   - scipy>=1.15
-  - statsmodels>=0.14.2
-  - threadpoolctl>=3.2
+  - statsmodels>=0.14.4
+  - threadpoolctl>=3.5
   - pip
   - pip:
       - -e .

@@ -1,6 +1,6 @@
 """Install the course into .venv beside this file, then open it or test it.
 
-python run.py [FOLDER]      open JupyterLab on your own copy of the chapters
+python run.py [FOLDER]      open JupyterLab on your own copy of the chapters; --help lists the options
 python run.py test [...]    run the tests, passing any options to pytest
 """
 

@@ -108,7 +108,7 @@ def searches() -> None:
     race(
         "Backward search, six variables, against R's `step` on `loglm`",
         tables,
-        lambda c: ll.search(table_of(c)).best.bic,
+        lambda c: ll.search(table_of(c), method="backward").best.bic,
         lambda c: in_r(c, step, "d <- as.data.frame.table(x)"),
         10,
         lambda ours, r: ours <= r[0] + 1e-3,

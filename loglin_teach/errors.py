@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
+from typing import Any
 
 
 class LoglinError(ValueError):
@@ -22,6 +23,26 @@ class LoglinError(ValueError):
 
 class TableError(LoglinError):
     """The data cannot be made into the table that was asked for."""
+
+
+class AmbiguityError(TableError):
+    """The data could mean two things. ``answers`` maps each meaning to the arguments that say so.
+
+    An argument of None is one to leave out.
+    """
+
+    def __init__(self, question: str, answers: dict[str, dict[str, Any]]) -> None:
+        ways = []
+        for meaning, arguments in answers.items():
+            way = ", ".join(f"{name}={value!r}" for name, value in arguments.items() if value is not None)
+            for name in (name for name, value in arguments.items() if value is None):
+                way += f" and no {name}="
+            ways.append(f"{way} ({meaning})")
+        super().__init__(f"{question} Pass {' or '.join(ways)}.")
+        self.question, self.answers = question, answers
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.question, self.answers)
 
 
 class ModelError(LoglinError):

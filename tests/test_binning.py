@@ -83,4 +83,4 @@ def test_percentages_are_refused_even_in_a_margin():
     frame = pd.DataFrame({"a": [*"xxyy"], "b": [*"uvuv"], "n": [10.5, 20, 30, 39.5]})
     with pytest.raises(ll.LoglinError, match="Percentages"):
         ll.tabulate(frame, ["a"])
-    assert ll.tabulate(frame.assign(b="u"), ["a"]).counts.tolist() == [30.5, 69.5]
+    assert ll.tabulate(frame.assign(b="u"), ["a"], "n", weights=False).counts.tolist() == [30.5, 69.5]

@@ -82,11 +82,9 @@ def test_logits_are_tested_like_their_twins():
             ll.lrt(a, b)
 
 
-def test_a_test_that_zeros_blunt_gives_both_p_values():
+def test_rounding_a_comparison_leaves_its_p_values():
     table = table_from(np.ones((2, 2, 30)) * np.eye(2)[:, :, None] * 0.25)
     test = ll.lrt(ll.fit(table), ll.fit(table, "a*b + c"))
-    assert (test.df, test.parameters) == (59, 1)
-    assert "on the 1 parameter alone p < 0.0001" in repr(test)
     assert ll.compare(test.smaller, test.larger).round(1)["p_value"].iloc[0] == test.smaller.p_value
 
 

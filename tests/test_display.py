@@ -156,3 +156,15 @@ def test_figures_take_any_axes_and_keep_labels_as_text(draw):
     assert not any(
         text.get_parse_math() and re.search(r"(?<!\\)\$", text.get_text()) for text in with_dollars
     )
+
+
+def test_exports_with_options_are_still_formatted():
+    table = ll.load("titanic")
+    results = ll.compare([ll.fit(table), ll.fit(table, ".^2")])
+    latex = results.to_latex(caption="Costs & gains", label="tab:fits")
+    assert r"\caption{Costs \& gains}" in latex and r"\label{tab:fits}" in latex
+    assert results.to_latex() in latex and r"\textless{}0.0001" in latex and "Zeros force" in latex
+    assert "| 1243.7 | 25 | <0.0001 |" in results.to_markdown(digits=1)
+    assert ll.fit(table).to_markdown(caption="Independence").startswith("**Independence**")
+    with pytest.raises(ll.LoglinError, match=r"pandas\.DataFrame"):
+        results.to_latex(index=False)

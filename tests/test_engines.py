@@ -86,3 +86,12 @@ def test_declared_order_is_kept():
     assert table.levels == {"size": ("small", "medium", "large"), "sold": ("False", "True")}
     assert (table.counts.tolist(), table.dropped) == ([[1, 0], [0, 0], [0, 1]], 1)
     assert "size" in table.ordered
+
+
+def test_an_engine_that_lacks_a_package_says_so(monkeypatch):
+    def lacking(*_, **__):
+        raise ModuleNotFoundError("No module named 'pyarrow'")
+
+    monkeypatch.setattr("narwhals.stable.v2.from_native", lacking)
+    with pytest.raises(ll.LoglinError, match=r"missing or too old.*pyarrow"):
+        ll.tabulate(object())

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import independent
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from independent import glm_fit, indicators, random_case, table_from
 from scipy.optimize import minimize
 from scipy.stats import poisson
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import loglin_teach as ll
 
@@ -49,7 +52,8 @@ def test_deviance_and_df_never_rise_along_nested_models(seed):
         larger = ll.fit(table, fit.model.adding(tuple(term.tolist())))
         assert larger.g2 <= fit.g2 + 1e-7
         assert larger.df <= fit.df
-        assert ll.lrt(larger, fit).df == fit.df - larger.df
+        added = ll.lrt(larger, fit).df
+        assert added == fit.df - larger.df if larger.exists else added <= fit.df - larger.df
         fit = larger
 
 
@@ -178,3 +182,12 @@ def test_too_many_parameters_are_refused_before_any_work():
         ll.fit(table, "saturated").coefficients()
     with pytest.raises(ll.LoglinError, match="design entries or more"):
         ll.fit(table_from(np.ones((1000, 1000))), "symmetry")
+
+
+def test_fits_in_threads_leave_blas_as_it_was():
+    table = table_from(np.random.default_rng(0).poisson(9, (6, 6, 6)) + 1)
+    with threadpool_limits(2, "blas"):
+        before = [pool["num_threads"] for pool in threadpool_info()]
+        with ThreadPoolExecutor(8) as pool:
+            assert len({round(g2, 6) for g2 in pool.map(lambda _: ll.fit(table, ".^2").g2, range(200))}) == 1
+        assert [pool["num_threads"] for pool in threadpool_info()] == before

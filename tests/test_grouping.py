@@ -136,7 +136,7 @@ def test_independent_columns():
     result = ll.group_variables(ll.Table([[10, 20], [30, 60]], {"a": [0, 1], "b": [0, 1]}))
     assert result.edges == result.groups == []
     assert len(result.links) == len(result.over) == len(result.under) == 0
-    assert "independent" in repr(result)
+    assert "No link between two variables is strong enough" in repr(result)
     assert ll.plot.groups(result)._repr_png_()
 
 
@@ -163,3 +163,20 @@ def test_labels_stay_text(pets):
     )
     assert "<b>x" not in result._repr_html_() and "&lt;b&gt;x" in result._repr_html_()
     assert ll.plot.groups(result)._repr_png_()
+
+
+@pytest.mark.parametrize("typos", [0, 20])
+def test_a_code_and_its_name_are_linked_however_many_levels_they_have(typos):
+    random = np.random.default_rng(0)
+    code, other = random.integers(50, size=(2, 2000))
+    name = np.r_[random.integers(50, size=typos), code[typos:]]
+    frame = pd.DataFrame({"code": code, "name": name, "other": other}).map(lambda value: f"v{value}")
+    assert ll.group_variables(frame).edges == [("code", "name")]
+
+
+@pytest.mark.parametrize(("levels", "n"), [(90, 200), (40, 100), (12, 30)])
+def test_sparse_noise_is_not_taken_for_copies(levels, n):
+    frame = pd.DataFrame(np.random.default_rng(0).integers(levels, size=(n, 12))).map(
+        lambda value: f"v{value}"
+    )
+    assert ll.group_variables(frame, list(frame)).edges == []

@@ -114,7 +114,7 @@ def test_any_text_gives_a_model_or_our_own_error(text):
     [
         ("[A][G][D]", "admit, gender and department are mutually independent."),
         ("[AG][D]", "department is independent of admit and gender."),
-        ("[AD][GD]", "admit and gender are independent within each department."),
+        ("[AD][GD]", "admit and gender are independent within each level of department."),
         (
             "[A][G]",
             "admit and gender are independent; "

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import loglin_teach as ll
-from loglin_teach.tables.reading.request import AmbiguityError
+from loglin_teach.errors import AmbiguityError
 
 
 def lines(text):
@@ -83,7 +83,6 @@ READ = {
         [1, 0, 0, 2],
     ),
     "total under cases": ("a,b / x,u / y,v / x,u / Total,3", "a b", [2, 0, 0, 1]),
-    "weights that total 100": ("a,n / x,20.5 / x,30 / y,49.5", "a", [50.5, 49.5]),
     "units row": ("a,b / -,- / x,u / y,v / x,u", "a b", [2, 0, 0, 1]),
     "units over counts": ("a,b,n / (kind),[site],- / x,u,3 / y,v,4", "a b", [3, 0, 0, 4]),
     "minus is a result": ("a,b / -,- / +,+ / +,+", "a b", [1, 0, 0, 2]),
@@ -149,12 +148,13 @@ ASKED = {
     "wrong total": ("a,n / x,1 / y,2 / Total,4", {"totals": True}, 3),
     "total is a level": ("loss,n / none,9 / partial,5 / total,2", {"totals": False}, 16),
     "sum by chance": ("a,x,y / p,10,25 / q,20,35 / r,30,60", {"totals": False}, 180),
-    "French weights": ("a,pondération / x,0.5 / x,2 / y,0.5 / y,2", {"count": "pondération"}, 5),
+    "French weights": ("a,pondération / x,0.5 / x,2 / y,0.5 / y,2", {"weights": "pondération"}, 4),
     "wording under the names": ("a,b / Where?,Why?" + " / x,u / y,v" * 8, {"header_rows": 2}, 16),
     "a rare first case": ("a,b / z,w" + " / x,u / y,v" * 8, {"header_rows": 1}, 17),
     "one case": ("a,b / x,u", {"form": "cases"}, 1),
     "counts or labels on the left": ("a,y,z / 10,21,30 / 5,6,17", {"form": "crosstab"}, 74),
-    "whole weights": ("a,weight / x,1 / x,2 / y,1 / y,1", {"count": "weight"}, 5),
+    "weights that total 100": ("a,n / x,20.5 / x,30 / y,49.5", {"count": "n", "weights": False}, 100),
+    "whole weights": ("a,weight / x,1 / x,2 / y,1 / y,1", {"count": "weight", "weights": False}, 5),
 }
 
 
@@ -271,7 +271,7 @@ def test_long_file_with_ids_weights_and_measurements(end):
         {"a": random.choice(["x", "NA"], 900), "w": random.random(900), "z": random.random(900)}
     )
     text = '\n"A title\nof two lines"\n\n' + frame.to_csv(index_label="id") + end
-    table = ll.read_table(text, count="w", bins={"z": [0.5]})
+    table = ll.read_table(text, count="w", weights=False, bins={"z": [0.5]})
     assert table.variables == ("a", "z")
     assert table["NA", "under 0.5"] == pytest.approx(frame.w[(frame.a == "NA") & (frame.z < 0.5)].sum())
     assert table.n == pytest.approx(frame.w.sum())

@@ -34,7 +34,12 @@ def noise(columns, rows=400):
 
 def test_berkeley(run, tmp_path):
     words = run(ll.load("ucb_admissions").to_frame())
-    for part in ["admit and gender are independent within each department", "21.74", "−28.77", "512"]:
+    for part in [
+        "admit and gender are independent within each level of department",
+        "21.74",
+        "−28.77",
+        "512",
+    ]:
         assert part in words
     page = (tmp_path / "data-report.html").read_text(encoding="utf-8")
     assert page.count("a mosaic of 24 cells") == 2
@@ -88,8 +93,8 @@ def test_every_answer_to_a_question_can_be_typed(run, name):
     frame = noise(2, 60).assign(**{name: np.arange(60) * 7 % 61})
     question, *answers = run(frame).splitlines()
     assert repr(name) in question
-    assert len(answers) == 3
-    for answer, shape in zip(answers, ["2 × 2 table", "continuous", "2 × 2 × 4 table"], strict=True):
+    shapes = ["2 × 2 table, n = 1776", "2 × 2 table, n = 59", "continuous", "2 × 2 × 4 table"]
+    for answer, shape in zip(answers, shapes, strict=True):
         assert shape in run(frame, *shlex.split(answer.rpartition("  (")[0]))
 
 
@@ -131,4 +136,17 @@ def test_every_file_that_can_be_read_gets_a_report(path, tmp_path):
 
 def test_a_perfect_association_in_a_sparse_table_is_found(run):
     words = run(noise(9).assign(q1=lambda frame: frame["q0"]))
-    assert "[q0 q1]" in words and "q0 × q1 never occur" in words
+    assert "[q0 q1]" in words and "Forced in" not in words
+
+
+def test_a_second_report_keeps_the_first_ones_permissions(run, tmp_path):
+    run(noise(2))
+    (tmp_path / "data-report.html").chmod(0o600)
+    assert "3 × 2" not in run(noise(3)) and "q2" in run(noise(3))
+    assert (tmp_path / "data-report.html").stat().st_mode & 0o777 == 0o600
+
+
+def test_weights_with_no_column_may_stand_before_the_file(tmp_path):
+    (tmp_path / "w.csv").write_text("a,b,count\nx,u,10.5\nx,v,20\ny,u,30\ny,v,39.5\n", encoding="utf-8")
+    assert main(["report", str(tmp_path / "w.csv")]) == 1
+    assert main(["report", "--weights", str(tmp_path / "w.csv")]) == 0

@@ -66,7 +66,9 @@ def test_reference_searches(case):
 def test_exhaustive_search_matches_fitting_everything(table, criterion):
     fits = list(every_fit(table))
     lean = [
-        f for f in fits if not any(g.df == f.df and set(g.model.terms) < set(f.model.terms) for g in fits)
+        f
+        for f in fits
+        if not any(g.df_spare == f.df_spare and set(g.model.terms) < set(f.model.terms) for g in fits)
     ]
     result = ll.search(table, criterion, "exhaustive", top=4)
     assert result.n_models == len(fits)
@@ -81,15 +83,14 @@ def test_each_backward_step_is_the_best_one_and_the_last_leaves_none(table, crit
         now, found = ll.fit(table, model), {}
         for term in (m for m in model.margins if len(m) > 1):
             after = ll.fit(table, model.dropping(term))
-            if after.df == now.df:
-                found[term] = 0
-            elif criterion == "lrt":
-                found[term] = chi2.sf(after.g2 - now.g2, after.df - now.df) - 0.05
+            test = ll.lrt(after, now)
+            if criterion == "lrt":
+                found[term] = chi2.sf(test.g2, test.df) - 0.05 if test.df else 0
             else:
                 found[term] = getattr(now, criterion) - getattr(after, criterion)
         return found
 
-    result = ll.search(table, criterion)
+    result = ll.search(table, criterion, "backward", "saturated")
     for model, term in zip(result.path["fitted"], result.dropped, strict=False):
         options = gains(model)
         assert options[term] >= max(0, *options.values()) - 1e-6
@@ -134,24 +135,75 @@ def test_five_variables_have_6894_models():
 
 
 def test_backward_search_crosses_steps_with_no_df():
-    result = ll.search(ll.load("weather_nominal"))
+    result = ll.search(ll.load("weather_nominal"), "lrt", "backward", "saturated")
     assert result.path["delta_df"].iloc[1] == 0
     assert result.best.df > 0 and result.best.bic < 0
 
 
 def test_a_large_sparse_table_starts_lower_and_says_so():
-    result = ll.search(invented((3, 3, 3, 2, 2), 60, 0))
+    result = ll.search(invented((3, 3, 3, 2, 2), 60, 0), method="backward")
     assert len(result.path["fitted"].iloc[0].margins[0]) < 5
     assert "Pass start=" in repr(result)
 
 
-def test_a_backward_search_that_stops_short_says_so():
+def test_the_default_is_not_stopped_by_one_unlucky_term():
     # Only a five-way term, just strong enough to survive its own step.
     signs = np.indices((2,) * 5).sum(0) % 2
     table = ll.Table(25 + 6 * signs, dict.fromkeys("abcde", range(2)))
-    result = ll.search(table)
-    assert result.best.df == 0
-    assert "stopped short" in repr(result) and "[A][B][C][D][E]" in repr(result)
+    assert ll.search(table, method="backward").best.df == 0
+    assert ll.search(table).best.model.brackets() == "[A][B][C][D][E]"
+
+
+@pytest.mark.parametrize("criterion", ["aic", "bic"])
+@pytest.mark.parametrize("name", ["titanic", "detergent", "housing", "hair_eye_color", "ship_damage"])
+def test_the_default_finds_the_best_of_all_models(name, criterion):
+    table = ll.load(name)
+    result = ll.search(table, criterion)
+    agree(getattr(result.best, criterion), min(getattr(fit, criterion) for fit in every_fit(table)))
+    assert result.complete
+    assert result.path["fitted"].iloc[-1] == result.best.model
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_default_is_never_behind_a_named_method(seed):
+    terms = [(0, 1, 2), (2, 3), (3, 4, 5), (0, 5)]
+    table = invented((2, 2, 3, 2, 2, 2), [150, 600, 5000][seed % 3], seed, terms)
+    named = [ll.search(table, method=method).best.bic for method in ("backward", "forward")]
+    assert ll.search(table).best.bic <= min(named) + 1e-6
+
+
+def test_a_start_is_the_largest_model_that_the_default_tries():
+    table = ll.load("ucb_admissions")
+    assert ll.search(table, "aic").best.df == 0
+    assert ll.search(table, "aic", start=".^2").best.model.brackets() == "[AD][GD]"
+
+
+@pytest.mark.parametrize(
+    ("shape", "n", "criterion", "tables"),
+    [
+        ((10,) * 4, 1000, "bic", 3),
+        ((3,) * 4, 60, "bic", 20),
+        ((2, 2, 3, 6, 6), 300, "bic", 10),
+        ((4, 3, 5), 40, "bic", 20),
+        ((5,) * 4, 300, "lrt", 30),
+    ],
+)
+def test_noise_is_found_to_be_independent(shape, n, criterion, tables):
+    found = [ll.search(invented(shape, n, seed, terms=()), criterion).best.model for seed in range(tables)]
+    assert np.mean([not model.edges() for model in found]) >= 0.9
+
+
+def test_among_many_binary_variables_bic_links_some_pairs_by_chance():
+    # A pair's one parameter costs log 50 = 3.9, which chance pays 4.8% of the time, and there are 15 pairs.
+    found = [ll.search(invented((2,) * 6, 50, seed, terms=())).best.model for seed in range(40)]
+    assert np.mean([len(model.edges()) for model in found]) / 15 == pytest.approx(
+        chi2.sf(log(50), 1), abs=0.03
+    )
+
+
+def test_a_large_sparse_table_inside_the_limits_gets_a_result():
+    table = invented((17,) * 4, 60_000, 0, terms=[(0, 1)])
+    assert ll.search(table, progress=False).best.model.brackets() == "[AB][C][D]"
 
 
 @pytest.mark.parametrize("method", ["backward", "forward", "exhaustive"])
@@ -199,12 +251,9 @@ def test_labels_stay_text():
     assert ll.plot.search(result)._repr_png_()
 
 
-@pytest.mark.parametrize("method", ["backward", "forward"])
-def test_an_association_hidden_by_its_own_zeros_is_named(method):
-    # a always equals b, so the term gains about 2n log 2 = 220 but empties 64 cells, at log n = 5 each.
+@pytest.mark.parametrize("method", ["auto", "backward", "forward"])
+def test_a_term_is_not_charged_for_the_cells_that_it_empties(method):
+    # a always equals b, so the term gains about 2n log 2 = 220 for one parameter, and empties 64 cells.
     table = invented((2,) * 7, 320, 0, terms=())
     table = table.with_counts(table.counts * np.eye(2).reshape(2, 2, 1, 1, 1, 1, 1))
-    result = ll.search(table, method=method)
-    assert result.overlooked == [("a", "b")]
-    assert "keep='a:b'" in repr(result)
-    assert not ll.search(table, method=method, keep="a:b").overlooked
+    assert ("a", "b") in ll.search(table, method=method).best.model

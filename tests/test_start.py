@@ -1,4 +1,5 @@
 import os
+import socket
 import subprocess
 import sys
 import sysconfig
@@ -40,14 +41,17 @@ def test_an_interrupted_start_leaves_no_half_notebook(tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
-def test_start_passes_jupyter_nothing_but_the_first_chapter(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("user", "options"), [(1000, []), (0, ["--allow-root"])])
+def test_start_passes_jupyter_nothing_but_the_first_chapter(tmp_path, monkeypatch, user, options):
+    monkeypatch.setattr("os.geteuid", lambda: user, raising=False)
+    monkeypatch.setattr("loglin_teach.course.notebooks.COURSE_FOLDER", "term")  # not the clone's own course
     calls = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
         "jupyterlab.labapp.main", lambda arguments: calls.append((Path.cwd().name, arguments))
     )
     assert main(["start"]) == 0
-    assert calls == [("loglin-course", ["00_start_here.ipynb"])]
+    assert calls == [("term", ["00_start_here.ipynb", *options])]
 
 
 def test_a_file_in_the_way_is_a_message(tmp_path, capsys):
@@ -110,3 +114,65 @@ def test_imports_point_one_way():
         [sys.executable, "-X", "utf8", "-c", command], cwd=ROOT, capture_output=True, check=False
     )
     assert done.returncode == 0, done.stdout.decode()
+
+
+def notebook_that_runs(path, code):
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), path)
+
+
+def test_refresh_keeps_an_edit_that_is_saved_while_it_runs(tmp_path, capsys):
+    notebook_that_runs(tmp_path / "a.ipynb", "open('a.ipynb', 'w').write('my edit')")
+    assert main(["refresh", str(tmp_path / "a.ipynb")]) == 1
+    assert (tmp_path / "a.ipynb").read_text(encoding="utf-8") == "my edit"
+    assert "changed while it ran" in capsys.readouterr().err
+
+
+def test_refresh_keeps_links_and_permissions(tmp_path):
+    real, link = tmp_path / "real.ipynb", tmp_path / "link.ipynb"
+    notebook_that_runs(real, "6 * 7")
+    real.chmod(0o400)
+    link.symlink_to(real)
+    assert main(["refresh", str(link)]) == 0
+    assert link.is_symlink() and real.stat().st_mode & 0o777 == 0o400
+    assert nbformat.read(real, 4).cells[0].outputs[0].data["text/plain"] == "42"
+
+
+def test_start_finds_the_course_nearby_and_names_a_new_one(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("loglin_teach.course.notebooks.COURSE_FOLDER", "term")  # not the clone's own course
+    course, elsewhere = tmp_path / "home" / "term", tmp_path / "elsewhere"
+    (course / "data").mkdir(parents=True)
+    elsewhere.mkdir()
+    for place, words in [
+        (course.parent, f"Started a new course in {course}\n"),
+        (course, f"Your course is in {course}\n"),
+        (course / "data", f"Your course is in {course}\n"),
+        (elsewhere, f"Started a new course in {elsewhere / 'term'}\n"),
+    ]:
+        monkeypatch.chdir(place)
+        assert main(["start", "--copy-only"]) == 0
+        assert words in capsys.readouterr().out
+    assert not (course / "term").exists()
+
+
+def test_start_serves_on_the_port_given_with_a_token_even_as_root(tmp_path):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    command = [
+        sys.executable,
+        "-m",
+        "loglin_teach",
+        "start",
+        str(tmp_path),
+        "--port",
+        str(port),
+        "--no-browser",
+    ]
+    environment = os.environ | {"JUPYTER_RUNTIME_DIR": str(tmp_path / ".run")}
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            address = next(line for line in server.stderr if "http://" in line)
+        finally:
+            server.terminate()
+            server.communicate()
+    assert f"http://localhost:{port}/" in address and "token=" in address

@@ -1,3 +1,4 @@
+import copy
 import csv
 import importlib.util
 import pickle
@@ -134,3 +135,16 @@ def test_whole_hundreds_and_weights_are_counts():
 def test_refusals_name_the_cause(action, message):
     with pytest.raises(ll.LoglinError, match=message):
         action()
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+def test_copies_are_frozen_too(duplicate):
+    fit = duplicate(ll.fit(ll.load("ship_damage")))
+    for array in (
+        fit.table.counts,
+        fit.table.exposure,
+        fit.table.possible,
+        np.asarray(duplicate(fit.expected)),
+    ):
+        with pytest.raises(ValueError, match="read-only"):
+            array[0, 0, 0] = 1

@@ -5,7 +5,7 @@ from argparse import REMAINDER, Namespace
 from pathlib import Path
 from typing import Any
 
-from ..course.notebooks import chapters, copy_missing, refresh
+from ..course.notebooks import chapters, copy_missing, default_folder, is_course, refresh
 from ..errors import LoglinError
 
 
@@ -13,8 +13,12 @@ def add_to(commands: Any) -> None:
     """Add the subcommands."""
     start = commands.add_parser("start", help="copy the chapters into a folder and open JupyterLab")
     start.add_argument(
-        "folder", nargs="?", type=Path, default=Path("loglin-course"), help="default: loglin-course"
+        "folder", nargs="?", type=Path, help="default: your loglin-course here or above, or else a new one"
     )
+    start.add_argument(
+        "--port", type=int, metavar="N", help="JupyterLab's port; default: 8888, or the next free"
+    )
+    start.add_argument("--no-browser", action="store_true", help="print the address, and open no browser")
     start.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
     start.add_argument("--lab", nargs=REMAINDER, default=[], help="pass the remaining options to JupyterLab")
     start.set_defaults(run=_start)
@@ -25,15 +29,34 @@ def add_to(commands: Any) -> None:
 
 
 def _start(options: Namespace) -> None:
-    folder = options.folder.expanduser().resolve()
+    folder = (options.folder or default_folder(Path.cwd())).expanduser().resolve()
+    new = not is_course(folder)
     added = copy_missing(folder)
+    print(f"{'Started a new course' if new else 'Your course is'} in {folder}")
     print(f"Added {len(added)} notebooks, and kept {len(chapters()) - len(added)} as they were.", flush=True)
+    if new and options.folder is None:
+        print(
+            "Work from another folder is still there. To open it: loglin-teach start THAT_FOLDER", flush=True
+        )
     if options.copy_only:
         return
     from jupyterlab.labapp import main as lab
 
     os.chdir(folder)
-    lab([first.name for first in chapters()[:1]] + options.lab)
+    lab([chapters()[0].name, *_lab_options(options)])
+
+
+def _lab_options(options: Namespace) -> list[str]:
+    """What JupyterLab is told. Its token, and its listening on this computer alone, are left as they are."""
+    given = list(options.lab)
+    if options.port is not None:
+        given.append(f"--port={options.port}")
+    if options.no_browser and "--no-browser" not in given:
+        given.append("--no-browser")
+    # In a container root is often the only user, and Jupyter would refuse to start.
+    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in given:
+        given.append("--allow-root")
+    return given
 
 
 def _refresh(options: Namespace) -> None:

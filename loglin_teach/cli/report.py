@@ -11,7 +11,7 @@ from ..errors import LimitError, LoglinError
 
 READING = (
     "variables", "count", "exposure", "bins", "form", "totals", "blanks", "missing", "sheet", "encoding",
-    "decimal", "weights", "header_rows",
+    "decimal", "weights", "strata", "cluster", "header_rows",
 )  # fmt: skip
 QUOTED = r"""'[^']*'|"[^"]*\""""
 # Quoted text is matched first, so that a label such as 'a count=1' is left as it is.
@@ -25,13 +25,13 @@ def add_to(commands: Any) -> None:
         "report", help="find a model for a file of data, and write it up as one page"
     )
     add = report.add_argument
-    add("file", type=Path, metavar="FILE", help="CSV, TSV, xlsx or ARFF")
+    add("file", nargs="?", type=Path, metavar="FILE", help="CSV, TSV, xlsx or ARFF")
     add("-o", "--output", type=Path, metavar="OUT", help="default: NAME-report.html, beside the file")
     add("--criterion", choices=["bic", "aic"], default="bic", help="what chooses the model; default: bic")
     add("--keep", metavar="TERMS", help='terms to force in, such as "sex:age"')
     add = report.add_argument_group("reading the file").add_argument
     add("--variables", nargs="+", metavar="COLUMN", help="the columns to use; default: all")
-    add("--count", metavar="COLUMN", help="the column of counts")
+    add("--count", metavar="COLUMN", help="the column of frequencies")
     add("--exposure", metavar="COLUMN", help="the column of exposures, to model rates")
     add("--bins", nargs="+", action="extend", type=_bins, metavar="COLUMN=HOW",
         help="age=4 (quantiles), age=width:4, age=cluster:4, age=30,60 (cut points) or age=none")  # fmt: skip
@@ -43,7 +43,14 @@ def add_to(commands: Any) -> None:
     add("--sheet", help="the name of the workbook's sheet")
     add("--encoding", help="the text's encoding, such as cp1252")
     add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
-    add("--weights", action="store_true", help="counts that total 1 or 100 are weights, not percentages")
+    add(
+        "--frequencies", action="store_true", help="the counts are frequencies, though they look like weights"
+    )
+    add = report.add_argument_group("a survey, with one row a respondent").add_argument
+    add("--weights", nargs="?", const=True, metavar="COLUMN",
+        help="the sampling weights; with no column, says that counts are not percentages")  # fmt: skip
+    add("--strata", metavar="COLUMN", help="the strata")
+    add("--cluster", metavar="COLUMN", help="the first-stage clusters")
     report.set_defaults(run=_report)
 
 
@@ -65,8 +72,12 @@ def _bins(text: str) -> tuple[str, Any]:
 def _option(name: str, value: Any) -> str:
     """An argument of ``read_table`` as it is typed on the command line."""
     flag = f"--{name.replace('_', '-')}"
-    if name == "weights":
-        return flag
+    if name == "weights" and isinstance(value, bool):
+        return flag if value else "--frequencies"
+    if name == "count" and value is False:
+        return "--form cases"
+    if value is None:
+        return f"and no {flag}"
     if isinstance(value, dict):
         value = [f"{column}={SPELLINGS.get(str(how), how)}" for column, how in value.items()]
     values = value if isinstance(value, list) else [value]
@@ -93,7 +104,7 @@ def _respelled(argument: re.Match[str]) -> str:
 
 def _message(error: LoglinError) -> str:
     """A refusal, with its ways out as options."""
-    from ..tables.reading.request import AmbiguityError
+    from ..errors import AmbiguityError
 
     if isinstance(error, AmbiguityError):
         ways = [
@@ -111,6 +122,12 @@ def _report(options: Namespace) -> None:
     from ..course import report
     from ..tables.reading import read_table
 
+    if options.file is None and isinstance(options.weights, str):  # as in: report --weights FILE
+        options.file, options.weights = Path(options.weights), True
+    if options.file is None:
+        raise LoglinError("Name the file to report on: loglin-teach report FILE")
+    if options.frequencies and options.weights is None:
+        options.weights = False
     source = options.file.expanduser()
     output = (options.output or source.parent / f"{source.stem}-report.html").expanduser()
     reading = {name: getattr(options, name) for name in READING}

@@ -10,7 +10,6 @@ import numpy as np
 from ..errors import LoglinError
 from ..fitting.fit import Fit, fit, require_table
 from ..models.model import term_name
-from ..models.specify import Spec, specify
 from ..models.statements import and_list
 from ..results import results
 from ..selection.comparison import compare, lrt
@@ -32,7 +31,7 @@ FEW = 5  # a cell with fewer cases than this, observed and expected, has no resi
 def page(table: Table, name: str, criterion: str = "bic", keep: str | None = None) -> str:
     """The report on a table, as HTML. ``name`` is its heading.
 
-    >>> "admit and gender are independent within each department" in page(ll.load("ucb_admissions"), "UCB")
+    >>> "admit and gender are independent within each level" in page(ll.load("ucb_admissions"), "UCB")
     True
     """
     if len(require_table(table).variables) == 1:
@@ -43,23 +42,24 @@ def page(table: Table, name: str, criterion: str = "bic", keep: str | None = Non
         )
         best = min(baseline, fit(table), key=lambda f: getattr(f, criterion))
     else:
-        result, baseline, against = _search(table, criterion, keep), fit(table), "independence"
+        result, baseline, against = search(table, criterion, keep=keep), fit(table), "independence"
         best = result.best
     # The chosen model's residuals show what is left over; those of the baseline show what it explains.
-    views = {against: baseline} | ({"the chosen model": best} if best.df < baseline.df and best.df else {})
+    views = {against: baseline} | (
+        {"the chosen model": best} if best.df_spare < baseline.df_spare and best.df else {}
+    )
     sections = {
         "The table as read": _as_read(table),
         "The models compared": _compared(result, {against: baseline, "chosen": best}, criterion),
         "The chosen model": _chosen(best),
         "Mosaic": _mosaics(best, views),
         "Cells that stand out": _standing_out(views),
-        "Cautions": _cautions(best, result, keep),
+        "Cautions": _cautions(best, result),
     }
     words = best.words()
-    verdict = "The counts are too thin to test its fit reliably." if best.sparse else sentences.verdict(best)
     summary = [
         Text(f"The model chosen by {criterion.upper()} says: {words}", "title"),
-        Text(f"{verdict} See the cautions below."),
+        Text(f"{sentences.verdict(best)} See the cautions below."),
     ]
     body = "".join(f"<h2>{heading}</h2>\n{html(blocks, live=True)}\n" for heading, blocks in sections.items())
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
@@ -70,24 +70,6 @@ def page(table: Table, name: str, criterion: str = "bic", keep: str | None = Non
         f"<header><h1><small>Log-linear report</small>{escape(name)}</h1>{html(summary)}</header>\n"
         f"<main>\n{body}</main>\n</html>\n"
     )
-
-
-def _search(table: Table, criterion: str, keep: Spec | None) -> Search:
-    """Search, forcing in any term that lost only because some of its combinations never occur."""
-    result = _quick_search(table, criterion, keep)
-    while result.overlooked:
-        result = _quick_search(table, criterion, result.kept.adding(result.overlooked[0]))
-    return result
-
-
-def _quick_search(table: Table, criterion: str, keep: Spec | None) -> Search:
-    """The most thorough search that is still quick."""
-    count, cells = len(table.variables), table.counts.size
-    if count == 2 or (count <= 4 and cells <= 1_000) or (count == 5 and cells <= 200):
-        return search(table, criterion, "exhaustive", keep=keep)
-    methods = ["backward", "forward"] if count <= 6 and cells <= 1_000 else ["forward"]
-    found = [search(table, criterion, method, keep=keep) for method in methods]
-    return min(found, key=lambda result: round(getattr(result.best, criterion), 6))
 
 
 def _as_read(table: Table) -> list[Block]:
@@ -114,7 +96,7 @@ def _compared(result: Search | None, named: dict[str, Fit], criterion: str) -> l
     )
     if result is None:
         return [Text(reading), landmarks._replace(caption="")]
-    how = f"{searches.rule(result)} compared {sentences.plural(result.n_models, 'model')}. "
+    how = f"{searches.rule(result)} compared {searches.compared(result)}. "
     letters = result.best.model.initials or {}
     key = "Each bracket holds variables that the model lets interact. " + ", ".join(
         f"{letter} = {name}" for name, letter in letters.items()
@@ -160,7 +142,8 @@ def _mosaics(best: Fit, views: dict[str, Fit]) -> list[Block]:
     pictures: list[Block] = []
     for name, fitted in views.items():
         expected = np.asarray(fitted.expected.margin(*names))
-        residuals = (part.counts - expected) / np.sqrt(np.where(expected > 0, expected, 1))
+        effect = 1 if part.design is None else part.design.effect
+        residuals = (part.counts - expected) / np.sqrt(effect * np.where(expected > 0, expected, 1))
         pictures.append(painter.picture(palette.bands(residuals), f"Shaded against {name}"))
     text = "Each tile is a cell, and its area is the count. Shaded tiles are those that a model misses."
     if len(names) < len(best.table.variables):
@@ -209,27 +192,25 @@ def _shaded(grid: Grid, bands: Sequence[int]) -> Grid:
     return grid._replace(body=body)
 
 
-def _cautions(best: Fit, result: Search | None, keep: str | None) -> list[Block]:
+def _cautions(best: Fit, result: Search | None) -> list[Block]:
     notes = searches.search_notes(result) if result else []
-    asked = specify(best.table, keep or [])
-    if result and (forced := [term_name(m) for m in result.kept.margins if len(m) > 1 and m not in asked]):
-        notes.append(
-            f"Some combinations of {and_list(forced)} never occur. Each cell fitted as 0 costs a df, which "
-            "would have hidden a strong association, so the report forced it in."
-        )
     if best.table.dropped:
         rows = sentences.plural(best.table.dropped, "row")
         notes.append(
             f"Leaving out {rows} with missing values can bias the result, if those differ from the rest."
         )
-    if not best.sparse and best.p_value < sentences.ALPHA:
+    if best.rejected:
         notes.append(
             "The test rejects the chosen model: it is a simple summary, and some real pattern remains."
         )
-    notes += [
-        "Every figure assumes that the cases are independent, and that each is counted once.",
-        "An association is not a cause. A variable that is not in the table could create it, or hide one.",
-    ]
+    if best.design is None:
+        notes.append(
+            "Every figure assumes a simple random sample. For a survey, name its design with --weights, "
+            "--strata and --cluster."
+        )
+    notes.append(
+        "An association is not a cause. A variable that is not in the table could create it, or hide one."
+    )
     return [*sentences.cautions(best), *(Text(note, "caution") for note in notes)]
 
 

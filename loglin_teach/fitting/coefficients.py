@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from ..errors import check_choice
 from ..models.design import Dense, Parameter, cell_columns, corners, design_of, kronecker, parameters, scale
 from ..models.model import Model
 from ..tables.table import Table
+from . import survey
 from .estimate import Estimate, offset
 from .linear_algebra import ZERO, inverse, solve, span
 
@@ -26,18 +27,34 @@ REASONS = {
 }
 
 
+def critical_value(level: float, df: int | None = None) -> float:
+    """The multiple of the standard error that gives an interval. A survey's has the t distribution's df."""
+    return float(ndtri(0.5 + level / 2) if df is None else stdtrit(df, 0.5 + level / 2))
+
+
 def coefficient_table(
-    names: Sequence[Parameter], estimate: np.ndarray, se: np.ndarray, why: np.ndarray, **more: Any
+    names: Sequence[Parameter],
+    estimate: np.ndarray,
+    se: np.ndarray,
+    why: np.ndarray,
+    df: int | None = None,
+    **more: Any,
 ) -> "Results":
-    """Lay coefficients out with their Wald tests. ``why`` gives the reason for each that has no value."""
+    """Lay coefficients out with their Wald tests. ``why`` gives the reason for each that has no value.
+
+    For a survey, ``df`` is that of the t distribution that takes the normal's place.
+    """
     from ..results import results
 
     estimate, se = (np.where(why == "", values, np.nan) for values in (estimate, se))
-    z = estimate / np.where(se > 1e-12, se, np.nan)
+    z = estimate / np.where(se > 0, se, np.nan)
+    p_value = 2 * (ndtr(-abs(z)) if df is None else stdtr(df, -abs(z)))
     columns = {"coefficient": [p.name for p in names], "estimate": estimate, "se": se, "z": z}
-    columns |= {"p_value": 2 * ndtr(-abs(z)), **more, "note": why}
+    columns |= {"p_value": p_value, **more, "note": why}
     columns |= {"term": [p.term for p in names], "levels": [p.levels for p in names]}
     notes = [f"“{reason}”: {REASONS[reason]}." for reason in REASONS if reason in why]
+    if df is not None:
+        notes.append(f"Standard errors allow for the survey's design, and z is referred to t on {df:,} df.")
     return results(columns, "coefficient", notes, hidden=["term", "levels"])
 
 
@@ -99,5 +116,9 @@ def coefficients(table: Table, model: Model, fitted: Estimate, coding: str) -> "
     design, recode = design.select(on_face.columns), recode[:, on_face.columns]
     eta = np.log(expected, out=np.zeros(face.size), where=face) - np.where(face, offset(table, face), 0)
     beta = solve(design.gram(face), design.totals(eta))
-    variances = Dense(recode).variances(inverse(design.gram(expected)))
-    return coefficient_table([*names, *extra], recode @ beta, np.sqrt(variances.clip(0)), why)
+    covariance, df = inverse(design.gram(expected)), None
+    if table.design is not None:
+        covariance = survey.sandwich(table.design, design.rows(np.arange(face.size)), covariance)
+        df = table.design.df
+    se = np.sqrt(Dense(recode).variances(covariance).clip(0))
+    return coefficient_table([*names, *extra], recode @ beta, se, why, df)

@@ -7,18 +7,21 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 
+from .. import limits
 from ..errors import ModelError, TableError, check_choice
-from ..models.design import Dense, Design, design_of
+from ..models.design import Dense, Design, cell_columns, count_parameters, design_of
 from ..models.model import Model
 from ..models.specify import Spec, specify
-from ..models.statements import in_words, rate_words
 from ..tables.cells import Cells
 from ..tables.table import Table
+from . import survey
 from .coefficients import coefficient_table, coefficients
-from .estimate import Estimate, closed_form_steps, estimate
+from .degrees_of_freedom import counted_cells, df_on, rank_on
+from .estimate import closed_form_steps, estimate
+from .likelihood_ratio import LikelihoodRatio
 from .linear_algebra import inverse, span
 from .proportional import margin, ratio
-from .statistics import Goodness, LikelihoodRatio, unit_deviances
+from .statistics import Goodness, unit_deviances
 
 if TYPE_CHECKING:
     from ..results import Results
@@ -44,17 +47,15 @@ class Fit(Goodness):
     (3, 8, False, 21)
     """
 
-    table: Table
-    model: Model
-    _fitted: Estimate
-
     def __init__(self, table: Table, model: Model) -> None:
         fitted = estimate(table, model)
         df = int(np.count_nonzero(fitted.face)) - fitted.rank
         if df == 0 and not fitted.product:
             fitted = fitted._replace(expected=table.counts.astype(float))
-        vars(self).update(table=table, model=model, df=df, _fitted=fitted)
-        vars(self).update(_counts=table.counts, _expected=fitted.expected)
+        super().__init__(table.counts, fitted.expected, df, table.design)
+        self.table = table
+        self.model = model.for_table(table)
+        self._fitted = fitted
 
     @property
     def expected(self) -> Cells:
@@ -63,7 +64,7 @@ class Fit(Goodness):
 
     @property
     def facial_set(self) -> np.ndarray:
-        """True for each cell that is fitted above zero. The df counts only these."""
+        """True for each cell that is fitted above zero. The df for fit counts only these."""
         return self._fitted.face.copy()
 
     @property
@@ -79,12 +80,59 @@ class Fit(Goodness):
     @cached_property
     def df_nominal(self) -> int:
         """The df that the model would have if no cell were empty by chance."""
-        if self.exists:
-            return self.df
-        return Fit(self.table.with_counts(self.table.possible), self.model).df
+        return self.df if self.exists else df_on(self.table, self.model, self.table.possible)
+
+    @cached_property
+    def df_spare(self) -> int:
+        """The parameters saved on the saturated model: the nominal df, without levels that never occur."""
+        if self.exists and len(set().union(*self.model.margins)) == len(self.model.variables):
+            return self.df  # every main effect is finite, so every level occurs
+        return df_on(self.table, self.model, counted_cells(self.table))
+
+    def parameters_beyond(self, smaller: "Fit") -> int:
+        """The parameters added to ``smaller``, as far as the cells that it fits above zero inform them."""
+        face = smaller._fitted.face
+        if np.array_equal(face, self._fitted.face):
+            return self.rank - smaller.rank
+        return rank_on(self.table, self.model, face) - smaller.rank
+
+    def _tested_totals(self, smaller: "Fit") -> tuple[np.ndarray, int]:
+        m, model = smaller._expected, self.model
+        added = [term for term in model.margins if term not in smaller.model]
+        totals = [margin(m, tuple(map(model.variables.index, term))).ravel() for term in added]
+        patterns = [term for term in model.cell_terms if term not in smaller.model]
+        for column in cell_columns(
+            Model.of(model.variables, model.margins, patterns), self.table.levels
+        ).values():
+            if column.any():
+                totals.append(np.array([m.ravel() @ column**2 / (column**2).max()]))
+        if model.multiplicative or not totals:
+            return m, self.rank
+        # Parameters that leave out one of a term's variables do not bias its test, however many they are.
+        tested = {name for term in added for name in term} | {v for t in patterns for v in t.variables}
+        shape, axes = self.table.shape, model.term_axes
+        involving = [
+            count_parameters(shape, tuple(t for t in axes if self.table.axis(v) in t)) for v in tested
+        ]
+        return np.concatenate(totals), min(self.rank, *involving)
+
+    def _slopes(self, expected: np.ndarray, like: "Fit") -> np.ndarray:
+        if self._fitted.product:
+            return self._fitted.product.jacobian
+        return design_of(self.model, self.table.levels).rows(np.arange(expected.size))
+
+    def _slopes_with_totals(self) -> np.ndarray:
+        return self._slopes(self._counts, self)
+
+    def _summed_effects(self) -> tuple[float, int]:
+        assert self.design is not None
+        slopes = self._slopes(self._expected, self)
+        return survey.summed_effects(self.design, slopes, self._expected.ravel()), self.rank
 
     def residuals(self, kind: str = "pearson") -> Cells:
         """Pearson, deviance or adjusted residuals. Cells for which there is none hold NaN.
+
+        A survey's are scaled for its design, so that beyond 2 still means more than chance.
 
         >>> fit = ll.fit(ll.load("diamond_sales_400"))
         >>> [round(fit.residuals(kind)["round", "sold"], 2) for kind in ("pearson", "deviance", "adjusted")]
@@ -97,9 +145,22 @@ class Fit(Goodness):
         else:
             values = (y - m) / np.sqrt(m)
         if kind == "adjusted":
-            free = 1 - self._leverages()
+            free = 1 - self._leverages() if self.design is None else self._survey_variances()
             values /= np.sqrt(np.where(free > 1e-8, free, np.nan))
+        elif self.design is not None:
+            values /= np.sqrt(self.design.effect)
         return Cells(values, self.table.levels, f"{kind} residual", shaded=True)
+
+    def _survey_variances(self) -> np.ndarray:
+        """The linearised variance of each Pearson residual."""
+        assert self.design is not None
+        m = self._expected.ravel()
+        limits.check("cells", m.size, survey.MOST_CELLS_COMPARED, "Use Pearson residuals, or a margin.")
+        slopes = Dense(self._slopes(self._expected, self))
+        slopes = slopes.select(span(slopes.gram(m > 0)).columns)
+        # Column j says how the gap y - m in cell j moves with each count.
+        gaps = np.eye(m.size) - slopes.matrix @ inverse(slopes.gram(m)) @ (slopes.matrix.T * m)
+        return ratio(self.design.covariance(gaps).diagonal(), m).reshape(self.table.shape)
 
     def _leverages(self) -> np.ndarray:
         m, table, product = self._expected, self.table, self._fitted.product
@@ -147,10 +208,7 @@ class Fit(Goodness):
         >>> ll.fit(ll.load("ship_damage"), "built + period").words()
         'the rate is a product of one factor each for built and period, and does not depend on type.'
         """
-        if self.table.exposure is not None:
-            return rate_words(self.model)
-        binary = [name for name, levels in self.table.levels.items() if len(levels) == 2]
-        return "among the possible cells, " * (not self.table.possible.all()) + in_words(self.model, binary)
+        return self.model.words()
 
     def code(self, table: str = "table") -> str:
         """The line of code that fits this model.

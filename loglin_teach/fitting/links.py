@@ -30,6 +30,16 @@ class Baseline:
         return np.where(drift < drift.max(axis=1, keepdims=True) - FAR, -np.inf, 0)
 
     @staticmethod
+    def leaving(open_: np.ndarray) -> np.ndarray:
+        """Offsets that leave each group only its ``open_`` outcomes."""
+        return np.where(open_, 0, -np.inf)
+
+    @staticmethod
+    def slopes(p: np.ndarray) -> np.ndarray:
+        """The change in each outcome's log probability for each η, by group."""
+        return np.eye(p.shape[1])[:, 1:] - p[:, None, 1:]
+
+    @staticmethod
     def probabilities(eta: np.ndarray, limit: np.ndarray) -> np.ndarray:
         """The probability of each outcome."""
         return softmax(np.asfortranarray(_with_baseline(eta) + limit), axis=1)
@@ -65,6 +75,21 @@ class Cumulative:
     def limit(drift: np.ndarray, possible: np.ndarray) -> np.ndarray:
         """Offsets that send each cut to infinity if ``drift`` moves it."""
         return np.select([drift > FAR, drift < -FAR], [np.inf, -np.inf], 0)
+
+    @staticmethod
+    def leaving(open_: np.ndarray) -> np.ndarray:
+        """Offsets that send a cut to infinity if all of a group's ``open_`` outcomes lie on one side."""
+        below = open_.cumsum(axis=1)
+        return np.select([below[:, :-1] == below[:, -1:], below[:, :-1] == 0], [np.inf, -np.inf], 0)
+
+    @staticmethod
+    def slopes(p: np.ndarray) -> np.ndarray:
+        """The change in each outcome's log probability for each η, by group."""
+        outcomes = p.shape[1]
+        below = p.cumsum(axis=1)[:, :-1]
+        # Raising a cut moves probability from the outcome above it to the one below.
+        moves = np.eye(outcomes, outcomes - 1) - np.eye(outcomes, outcomes - 1, -1)
+        return moves * (below * (1 - below))[:, None, :] / np.where(p > 0, p, np.inf)[:, :, None]
 
     @staticmethod
     def probabilities(eta: np.ndarray, limit: np.ndarray) -> np.ndarray:

@@ -1,32 +1,39 @@
 """The three logits. Each takes a Table, or a data frame whose numeric columns are numeric predictors."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..errors import ModelError, check_choice, listing, unknown
 from ..tables.labelled import label
-from .groups import Groups, group
+from .groups import Columns, Groups, group
 from .logit_fit import Logit
 
 EVENTS = ("yes", "true", "1", "y")
 
 
 def logit(
-    data: Any, formula: str, event: Any = None, *, count: str | None = None, ridge: float = 0.0
+    data: Any,
+    formula: str,
+    event: Any = None,
+    *,
+    count: str | bool | None = None,
+    weights: str | bool | None = None,
+    strata: str | None = None,
+    cluster: str | None = None,
+    ridge: float = 0.0,
 ) -> Logit:
     """Model the log odds that the response is ``event``.
 
     The event is by default yes, true or 1 where the labels are such, and otherwise the second level.
-    ``count`` names a frame's column of counts. ``ridge`` penalises the squared standardised coefficients,
-    which keeps them finite under separation.
+    ``count``, ``weights``, ``strata`` and ``cluster`` are as in ``ll.tabulate``. ``ridge`` penalises the
+    squared standardised coefficients, which keeps them finite under separation.
 
     >>> fit = ll.logit(ll.load("ucb_admissions"), "admit ~ gender + department", event="admitted")
     >>> round(fit.g2, 2), fit.df, fit.separated
     (20.2, 5, False)
     """
-    groups = _groups(data, formula, count, ridge)
+    groups = _groups(data, formula, Columns(count, weights, strata, cluster), ridge)
     outcomes = groups.outcomes
     if len(outcomes) > 2:
         raise ModelError(
@@ -35,11 +42,19 @@ def logit(
         )
     if event is None:
         event = next((o for word in EVENTS for o in outcomes if o.casefold() == word), outcomes[1])
-    return Logit("binary", _starting_with(groups, outcomes[1 - _position(groups, event)]), ridge)
+    return Logit("binary", groups.starting_with(1 - _position(groups, event)), ridge)
 
 
 def multinomial_logit(
-    data: Any, formula: str, baseline: Any = None, *, count: str | None = None, ridge: float = 0.0
+    data: Any,
+    formula: str,
+    baseline: Any = None,
+    *,
+    count: str | bool | None = None,
+    weights: str | bool | None = None,
+    strata: str | None = None,
+    cluster: str | None = None,
+    ridge: float = 0.0,
 ) -> Logit:
     """Model the log odds of each outcome against ``baseline``, by default the first level.
 
@@ -47,12 +62,22 @@ def multinomial_logit(
     >>> round(fit.g2, 2), fit.df
     (38.66, 34)
     """
-    groups = _groups(data, formula, count, ridge)
-    return Logit("multinomial", groups if baseline is None else _starting_with(groups, baseline), ridge)
+    groups = _groups(data, formula, Columns(count, weights, strata, cluster), ridge)
+    if baseline is not None:
+        groups = groups.starting_with(_position(groups, baseline))
+    return Logit("multinomial", groups, ridge)
 
 
 def ordinal_logit(
-    data: Any, formula: str, kind: str = "proportional_odds", *, count: str | None = None, ridge: float = 0.0
+    data: Any,
+    formula: str,
+    kind: str = "proportional_odds",
+    *,
+    count: str | bool | None = None,
+    weights: str | bool | None = None,
+    strata: str | None = None,
+    cluster: str | None = None,
+    ridge: float = 0.0,
 ) -> Logit:
     """Model an ordered response by ``"proportional_odds"`` or ``"adjacent_category"`` logits.
 
@@ -61,7 +86,7 @@ def ordinal_logit(
     -0.496
     """
     check_choice("kind of ordinal logit", kind, ["proportional_odds", "adjacent_category"])
-    groups = _groups(data, formula, count, ridge)
+    groups = _groups(data, formula, Columns(count, weights, strata, cluster), ridge)
     name, levels = groups.response, f"[{listing(groups.outcomes, 50)}]"
     if not groups.ordered:
         mend = f"frame[{name!r}] = pd.Categorical(frame[{name!r}], {levels}, ordered=True)"
@@ -77,10 +102,10 @@ def ordinal_logit(
     return Logit(kind, groups, ridge)
 
 
-def _groups(data: Any, formula: str, count: str | None, ridge: float) -> Groups:
+def _groups(data: Any, formula: str, given: Columns, ridge: float) -> Groups:
     if not isinstance(ridge, int | float | np.number) or not 0 <= ridge < np.inf:
         raise ModelError("ridge must be zero or a positive number, such as ridge=1.")
-    groups = group(data, formula, count)
+    groups = group(data, formula, given, bool(ridge))
     if len(groups.outcomes) < 2:
         raise ModelError(
             f"{groups.response!r} has only one level, so there is nothing to predict. Choose another."
@@ -101,12 +126,3 @@ def _position(groups: Groups, outcome: Any) -> int:
     if label(outcome) not in groups.outcomes:
         raise ModelError(unknown(f"{groups.response} level", outcome, groups.outcomes))
     return groups.outcomes.index(label(outcome))
-
-
-def _starting_with(groups: Groups, baseline: Any) -> Groups:
-    first = _position(groups, baseline)
-    order = sorted(range(len(groups.outcomes)), key=lambda k: k != first)
-    outcomes = tuple(groups.outcomes[k] for k in order)
-    return replace(
-        groups, outcomes=outcomes, counts=groups.counts[:, order], possible=groups.possible[:, order]
-    )

@@ -5,19 +5,23 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.special import ndtri, xlogy
+from scipy.special import xlogy
 
 from ..errors import ModelError, check_choice
 from ..models.cell_terms import CellTerm
 from ..models.design import Dense, Parameter
 from ..models.model import Model, quoted
 from ..tables.table import Table
-from .coefficients import INFINITE, UNIDENTIFIED, coefficient_table
+from . import survey
+from .chi_square import ChiSquare
+from .coefficients import INFINITE, UNIDENTIFIED, coefficient_table, critical_value
+from .conditioning import tamed
+from .degrees_of_freedom import counted_cells, df_on
 from .fit import Fit
 from .groups import Groups, distinct
 from .linear_algebra import inverse, solve, span
-from .outcomes import Solution, ridge_penalty, sharing, solve_logit
-from .statistics import ChiSquare, Goodness
+from .outcomes import Likelihood, ridge_penalty, sharing, solve_logit
+from .statistics import Goodness
 from .threads import one_thread
 
 if TYPE_CHECKING:
@@ -26,7 +30,8 @@ if TYPE_CHECKING:
     from ..results import Results
     from .prediction import Evaluation
 
-Z95 = float(ndtri(0.975))
+ORDINAL = ("proportional_odds", "adjacent_category")
+LARGEST_LOG = 700  # exp overflows soon after
 
 
 class Logit(Goodness):
@@ -37,13 +42,6 @@ class Logit(Goodness):
     ('yes', True, ('outlook = overcast',))
     """
 
-    kind: str
-    ridge: float
-    groups: Groups
-    solution: Solution
-    pattern: np.ndarray  # each group's row in the solution's design
-    _to_every_level: np.ndarray
-
     def __init__(self, kind: str, groups: Groups, ridge: float) -> None:
         # Groups that differ only in variables outside the model are fitted as one.
         keys = list(groups.values.values()) + (
@@ -52,7 +50,7 @@ class Logit(Goodness):
         pattern, example = distinct(keys, len(groups.counts))
         counts = np.column_stack([np.bincount(pattern, outcome) for outcome in groups.counts.T])
         x = groups.predictors.design({name: v[example] for name, v in groups.values.items()}, len(example))
-        penalty, to_every_level = None, None
+        penalty, to_every_level = None, np.zeros((0, 0))
         if ridge:
             penalty, to_every_level = ridge_penalty(
                 kind, ridge, x, counts, groups.predictors.every_level()[1]
@@ -60,18 +58,16 @@ class Logit(Goodness):
         with one_thread(counts.size):
             solution = solve_logit(kind, x, counts, groups.possible[example], penalty)
         p = solution.likelihood.probabilities(solution.theta)
-        # An outcome can underflow to zero without being ruled out, so the df is read at a mild θ.
-        mild = np.zeros(len(solution.theta))
-        mild[: len(groups.outcomes) - 1] = (
-            np.arange(len(groups.outcomes) - 1) * (kind == "proportional_odds") / 4
-        )
-        free = np.count_nonzero(solution.likelihood.probabilities(mild), axis=1) - 1
-        df = int(free[pattern].sum()) - len((solution.identified if ridge else solution.finite).columns)
-        expected = (
-            groups.counts if df == 0 and not ridge else groups.counts.sum(1, keepdims=True) * p[pattern]
-        )
-        vars(self).update(kind=kind, ridge=ridge, groups=groups, df=df, solution=solution, pattern=pattern)
-        vars(self).update(_counts=groups.counts, _expected=expected, _to_every_level=to_every_level)
+        # An outcome can underflow to zero without being ruled out, so the df is read at a neutral θ.
+        open_ = solution.likelihood.probabilities(solution.likelihood.neutral())[pattern] > 0
+        rank = len((solution.identified if ridge else solution.finite).columns)
+        df = int(open_.sum()) - len(open_) - rank
+        expected = groups.counts.sum(1, keepdims=True) * p[pattern]
+        super().__init__(groups.counts, expected if df or ridge else groups.counts, df, groups.design)
+        self.kind, self.ridge, self.groups, self.solution = kind, ridge, groups, solution
+        self.pattern = pattern  # each group's row in the solution's design
+        self._open = open_  # the outcomes that each group is fitted to have
+        self._to_every_level = to_every_level
 
     @property
     def response(self) -> str:
@@ -91,7 +87,7 @@ class Logit(Goodness):
     @property
     def formula(self) -> str:
         """The model, as it would be typed."""
-        return f"{quoted(self.response)} ~ {self.groups.predictors.model.formula()}"
+        return f"{quoted(self.response)} ~ {self.groups.predictors.terms.formula()}"
 
     @property
     def separated(self) -> bool:
@@ -104,7 +100,7 @@ class Logit(Goodness):
         if not self.separated:
             return ()
         groups, found = self.groups, []
-        ruled_out = (self._expected == 0) & groups.possible
+        ruled_out = ~self._open & groups.possible
         if ruled_out.all(axis=0).any():
             return tuple(
                 f"{self.response} is never {self.outcomes[k]}" for k in np.flatnonzero(ruled_out.all(axis=0))
@@ -112,33 +108,94 @@ class Logit(Goodness):
         levels, explained = groups.predictors.levels, np.zeros(ruled_out.shape, dtype=bool)
         for term in (t for t in groups.predictors.model.terms if all(levels[v] for v in t)):
             cell, example = distinct([groups.values[v] for v in term], len(ruled_out))
-            never = np.column_stack([np.bincount(cell, outcome) == 0 for outcome in self._expected.T])[cell]
+            never = np.column_stack([np.bincount(cell, outcome) == 0 for outcome in self._open.T])[cell]
             for row in example[np.unique(cell[(never & ruled_out & ~explained).any(axis=1)])]:
                 found.append(" and ".join(f"{v} = {levels[v][groups.values[v][row]]}" for v in term))
             explained |= never
         if (ruled_out & ~explained).any():
             table = self.coefficients()
-            involved = {v for term in table["term"][table["note"] == INFINITE] for v in term}
+            involved = {name for term in table["term"][table["note"] == INFINITE] for name in term}
+            involved |= {name.rpartition("^")[0] for name in involved}
             found.append("a combination of " + ", ".join(v for v in levels if v in involved))
         return tuple(found)
 
-    @property
+    @cached_property
     def df_nominal(self) -> int:
-        """The df if nothing were separated."""
-        return int(self.groups.possible.sum()) - len(self._counts) - len(self.solution.identified.columns)
+        """The df if no group were empty and nothing were separated, as for the log-linear twin."""
+        groups = self.groups
+        if groups.table is not None and groups.table.has_structural_zeros:
+            return df_on(groups.table, self._twin(groups.table), counted_cells(groups.table))
+        cuts = int(np.count_nonzero(self._counts.any(axis=0))) - 1
+        if groups.combinations is None:  # a numeric column has no twin, and no groups but those seen
+            rows, width = len(self._counts), len(span(tamed(self._x).T @ tamed(self._x)).columns)
+        else:
+            rows, width = groups.combinations, groups.predictors.width
+        return rows * cuts - (cuts + width - 1 if self.kind in ORDINAL else cuts * width)
 
     @property
-    def _credit(self) -> int:
-        # Separation empties more groups the more unused columns there are, which must not sway a comparison.
-        return self.df_nominal
+    def _x(self) -> np.ndarray:
+        return self.solution.likelihood.x
+
+    def by_group(self) -> Likelihood:
+        """The likelihood with a row for each group, where the fit has one for each pattern of predictors."""
+        likelihood = self.solution.likelihood
+        return replace(
+            likelihood, x=self._x[self.pattern], counts=self._counts, limit=likelihood.limit[self.pattern]
+        )
+
+    def _in_order_of(self, other: "Logit") -> list[int]:
+        """Where each of the other logit's outcomes stands among this one's."""
+        return [self.outcomes.index(outcome) for outcome in other.outcomes]
+
+    def parameters_beyond(self, smaller: "Logit") -> int:
+        """The parameters added to ``smaller``, as far as the outcomes that it leaves open inform them."""
+        if not smaller.separated:
+            return len(self.solution.identified.columns) - len(smaller.solution.identified.columns)
+        return self._rank_on(smaller) - smaller._rank_on(smaller)
+
+    def _rank_on(self, other: "Logit") -> int:
+        open_, likelihood = other._open[:, other._in_order_of(self)], self.by_group()
+        return len(
+            replace(likelihood, counts=open_ * 1.0, limit=likelihood.link.leaving(open_)).span().columns
+        )
+
+    def _tested_totals(self, smaller: "Logit") -> tuple[np.ndarray, int]:
+        groups, inner = self.groups, smaller.groups.predictors.model
+        margins = groups.predictors.model.margins
+        totals = []
+        for term in [term for term in margins if term not in inner] or margins or [()]:
+            keys = [groups.values[name] for name in term if groups.predictors.levels[name]]
+            cell = distinct(keys, len(self._counts))[0]
+            by_outcome = np.column_stack([np.bincount(cell, outcome) for outcome in smaller._expected.T])
+            if self.kind in ORDINAL:  # one slope serves all the outcomes, so rare ones are pooled
+                by_outcome = by_outcome.sum(axis=1) - by_outcome.max(axis=1)
+            totals.append(by_outcome.ravel())
+        return np.concatenate(totals), len(self.solution.identified.columns)
+
+    def _slopes(self, expected: np.ndarray, like: "Logit") -> np.ndarray:
+        p = expected[:, like._in_order_of(self)] / expected.sum(axis=1, keepdims=True)
+        return self.by_group().slopes(p)[:, self._in_order_of(like)].reshape(p.size, -1)
+
+    def _slopes_with_totals(self) -> np.ndarray:
+        in_group = np.repeat(np.eye(len(self._counts)), len(self.outcomes), axis=0)
+        return np.hstack([in_group, self._slopes(self._expected, self)])
+
+    def _summed_effects(self) -> tuple[float, int]:
+        assert self.design is not None
+        groups = len(self._counts)
+        of_totals = self.design.moved(np.repeat(np.arange(groups), len(self.outcomes)), groups).total_effect
+        own = survey.summed_effects(self.design, self._slopes(self._expected, self), self._expected.ravel())
+        return of_totals + own, groups + len(self.solution.finite.columns)
 
     @property
     def ungrouped(self) -> bool:
         """Whether most groups hold one case, as with a measured predictor. G² then says nothing about fit."""
-        single = self._counts.sum(1) <= 1
+        one_outcome = np.count_nonzero(self._counts, axis=1) == 1
+        if self.groups.table is None and one_outcome.all():
+            return True
         if self.groups.predictors.scales or self.weighted:  # one row with a weight is still one case
-            single = np.count_nonzero(self._counts, axis=1) == 1
-        return bool(single.mean() > 0.5)
+            return bool(one_outcome.mean() > 0.5)
+        return bool((self._counts.sum(1) <= 1).mean() > 0.5)
 
     @property
     def p_value(self) -> float:
@@ -146,13 +203,19 @@ class Logit(Goodness):
         return np.nan if self.ungrouped else super().p_value
 
     @property
+    def rejected(self) -> bool | None:
+        """Whether the test rejects the model at the 5% level, or None if it cannot be trusted to say."""
+        return None if self.ungrouped else super().rejected
+
+    @property
     def log_likelihood(self) -> float:
         """Σ y ln p, with no multinomial constant."""
         return float(xlogy(self._counts, self._expected / self._expected.sum(1, keepdims=True)).sum())
 
     def coefficients(self, coding: str = "reference") -> "Results":
-        """The coefficients, with odds ratios and their 95% Wald intervals.
+        """The coefficients, with their exponentials and 95% Wald intervals for those.
 
+        The exponential, in ``odds_ratio``, is the odds itself for an intercept or a cut-point.
         An ordinal logit lists its cut-points first, and a positive coefficient favours later levels.
         A ridge fit can also be shown with a coefficient for ``"every_level"``, as Weka prints it.
 
@@ -161,24 +224,37 @@ class Logit(Goodness):
         3.5
         """
         check_choice("coding", coding, ["reference", "every_level"] if self.ridge else ["reference"])
-        likelihood, theta, _, identified, finite = self.solution
+        _, theta, _, identified, finite = self.solution
         names, recode, outcome = self._recoding(coding)
         why = np.where(
             finite.estimable(recode), "", np.where(identified.estimable(recode), INFINITE, UNIDENTIFIED)
         )
         estimate, se = np.where(why == "", recode @ theta, np.nan), np.full(len(names), np.nan)
         if not self.ridge:  # a penalised estimate is biased, so Wald intervals would mislead
-            information = likelihood.derivatives(theta)[1][np.ix_(finite.columns, finite.columns)]
-            se = np.sqrt(Dense(recode[:, finite.columns]).variances(inverse(information)).clip(0))
-        ends = {"odds_ratio": 0.0, "lower": -Z95 * se, "upper": Z95 * se}
-        odds = {name: np.exp((estimate + shift).clip(-700, 700)) for name, shift in ends.items()}
-        table = coefficient_table(names, estimate, se, why, **odds)
+            se = np.sqrt(Dense(recode[:, finite.columns]).variances(self._covariance()).clip(0))
+        # As in R's svyglm, each slope costs one of the design's df.
+        df = None if self.design is None else max(self.design.df + 1 - self.groups.predictors.width, 1)
+        margin = critical_value(0.95, df) * se
+        ends = {"odds_ratio": estimate, "lower": estimate - margin, "upper": estimate + margin}
+        odds = {name: np.exp(end.clip(-LARGEST_LOG, LARGEST_LOG)) for name, end in ends.items()}
+        table = coefficient_table(names, estimate, se, why, df, **odds)
         if outcome:
             table.index = (np.array(outcome, dtype=object) + ": " + table.index).rename("coefficient")
             table["outcome"] = outcome
             table.attrs["hidden"] += ("outcome",)
         table.attrs["notes"] = (self.reading(), *table.attrs["notes"])
+        table.attrs["odds"] = tuple(
+            row for row, name in zip(table.index, names, strict=True) if not name.term
+        )
         return table
+
+    def _covariance(self) -> np.ndarray:
+        """The covariance of the parameters that have a finite estimate."""
+        likelihood, theta, _, _, finite = self.solution
+        covariance = inverse(likelihood.derivatives(theta)[1][np.ix_(finite.columns, finite.columns)])
+        if self.design is None:
+            return covariance
+        return survey.sandwich(self.design, self._slopes(self._expected, self)[:, finite.columns], covariance)
 
     def reading(self) -> str:
         """What the coefficients are the log odds of.
@@ -248,7 +324,7 @@ class Logit(Goodness):
         >>> twin.model.brackets(), round(twin.g2, 2)
         ('[AD][GD]', 21.74)
         """
-        table, model = self.groups.table, self.groups.predictors.model
+        table = self.groups.table
         if self.kind == "proportional_odds":
             raise ModelError(
                 'Proportional odds has no log-linear equivalent. kind="adjacent_category" has one.'
@@ -257,11 +333,17 @@ class Logit(Goodness):
             raise ModelError("A ridge fit has no log-linear equivalent. Refit without ridge=.")
         if table is None:
             raise ModelError("A log-linear model needs a table. Fit the logit to ll.tabulate(frame).")
+        return Fit(table, self._twin(table))
+
+    def _twin(self, table: Table) -> Model:
+        """The log-linear model with the same parameters. Unless the odds are cumulative, it is the twin."""
+        margins = self.groups.predictors.model.margins
         fixed = [[v for v in table.variables if v != self.response], [self.response]]
-        if self.kind == "adjacent_category":
-            slopes = [CellTerm("linear", (self.response,), margin) for margin in model.margins]
-            return Fit(table, Model.of(table.variables, fixed, slopes))
-        return Fit(table, Model.of(table.variables, fixed + [[self.response, *m] for m in model.margins]))
+        if self.kind in ORDINAL:
+            return Model.of(
+                table.variables, fixed, [CellTerm("linear", (self.response,), m) for m in margins]
+            )
+        return Model.of(table.variables, fixed + [[self.response, *margin] for margin in margins])
 
     def test_proportional_odds(self) -> ChiSquare:
         """The score test that each cut could have slopes of its own.
@@ -278,9 +360,14 @@ class Logit(Goodness):
         score, information = free.derivatives((likelihood.t @ theta).ravel())
         kept = span(information).columns
         statistic = score[kept] @ solve(information[np.ix_(kept, kept)], score[kept])
-        return ChiSquare(
-            "Score test of proportional odds", float(statistic), len(kept) - len(identified.columns)
-        )
+        correction = None
+        if self.design is not None:
+            p = self._expected / self._expected.sum(axis=1, keepdims=True)
+            freed = replace(self.by_group(), t=free.t).slopes(p).reshape(p.size, -1)
+            own = self._slopes(self._expected, self)
+            correction = survey.rao_scott(self.design, own, freed, self._expected.ravel())
+        df = len(kept) - len(identified.columns)
+        return ChiSquare("Score test of proportional odds", float(statistic), df, correction)
 
     def same_data(self, other: Any) -> bool:
         """Whether two logits were fitted to the same outcomes in the same groups."""
@@ -289,5 +376,5 @@ class Logit(Goodness):
             set(other.outcomes),
         ):
             return False
-        order = [other.outcomes.index(outcome) for outcome in self.outcomes]
-        return np.array_equal(self._counts, other._counts[:, order])
+        counts = other._counts[:, other._in_order_of(self)]
+        return self.design == other.design and np.array_equal(self._counts, counts)

@@ -15,6 +15,7 @@ from ..errors import FitError, ModelError, check_choice
 from ..models.cell_terms import CellTerm
 from ..models.design import Dense, Parameter
 from ..tables.labelled import Levels
+from . import survey
 from .linear_algebra import inverse, span
 from .newton import Derivatives, first_guess, maximise, poisson, poisson_loss
 
@@ -23,6 +24,14 @@ if TYPE_CHECKING:
 
 RANDOM_STARTS = 12
 MOST_WORK = 2e9  # cells × parameters²; every start pays it at every step
+
+
+class RunawayError(FitError):
+    """The scores grow without limit. ``g2`` is the deviance that the fit approaches as they do."""
+
+    def __init__(self, message: str, g2: float = float("nan")) -> None:
+        super().__init__(message)
+        self.g2 = g2
 
 
 @dataclass(frozen=True)
@@ -58,7 +67,10 @@ class Product:
                 "The data do not determine these scores: a level is empty, or the term adds nothing to the "
                 "model. Remove empty levels with table.slice(), or drop a term."
             )
-        variances = Dense(slopes[:, columns]).variances(inverse(design.select(columns).gram(self.expected)))
+        covariance = inverse(design.select(columns).gram(self.expected))
+        if table.design is not None:
+            covariance = survey.sandwich(table.design, self.jacobian[:, columns], covariance)
+        variances = Dense(slopes[:, columns]).variances(covariance)
         return labels, scale(self.a, self.b), np.sqrt(variances.clip(0))
 
 
@@ -98,6 +110,19 @@ def factors(term: CellTerm, levels: Levels) -> tuple[np.ndarray, np.ndarray]:
     )
 
 
+def _slopes(x: np.ndarray, u: np.ndarray, v: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The change in each log expected count for each of β, a and b."""
+    return np.hstack([x, u * (v @ b)[:, None], v * (u @ a)[:, None]])
+
+
+def typical_slopes(design: Dense, term: CellTerm, levels: Levels) -> Dense:
+    """The slopes at scores with nothing special about them. An estimate may be degenerate, and lose rank."""
+    u, v = factors(term, levels)
+    random = np.random.default_rng(0)
+    a, b = random.normal(size=u.shape[1:]), random.normal(size=v.shape[1:])
+    return Dense(_slopes(design.matrix, u, v, np.asarray(a), np.asarray(b)))
+
+
 def fit_product(
     design: Dense, counts: np.ndarray, offset: np.ndarray, term: CellTerm, levels: Levels
 ) -> Product:
@@ -108,7 +133,7 @@ def fit_product(
     limits.check("steps of arithmetic", len(x) * (q + v.shape[1]) ** 2, MOST_WORK, "Merge some levels.")
 
     def jacobian(theta: np.ndarray) -> np.ndarray:
-        return np.hstack([x, u * (v @ theta[q:])[:, None], v * (u @ theta[p:q])[:, None]])
+        return _slopes(x, u, v, theta[p:q], theta[q:])
 
     def predictor(theta: np.ndarray) -> np.ndarray:
         return x @ theta[:p] + (u @ theta[p:q]) * (v @ theta[q:])
@@ -143,15 +168,14 @@ def fit_product(
     best = peaks[0] if peaks else min(climbs, key=lambda climb: climb.loss)
     expected, empty = loss(predictor(best.beta))[1], inside & (counts == 0)
     if (not peaks and empty.any()) or (expected < 1e-9 * base)[empty].any():
-        raise FitError(
+        raise RunawayError(
             f"No finite estimate of {term.kind} exists: empty cells let the scores grow without limit. "
-            "Merge sparse levels, or fix the scores with linear_by_linear."
+            "Merge sparse levels, or fix the scores with linear_by_linear.",
+            2 * lowest,
         )
     if not peaks:
-        best.checked()
-    # The df is the model's, so the rank is taken at a typical point, not at a degenerate estimate.
-    typical = np.random.default_rng(0).normal(size=len(best.beta))
-    rank = len(span(Dense(jacobian(typical)).gram(inside)).columns)
+        raise RunawayError(f"The fit of {term.kind} did not converge. Use a simpler model.", 2 * lowest)
+    rank = len(span(typical_slopes(design, term, levels).gram(inside)).columns)
     return Product(term, best.beta[p:q], best.beta[q:], expected, jacobian(best.beta), rank)
 
 

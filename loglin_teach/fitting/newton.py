@@ -4,7 +4,7 @@ Each step fits a parabola to the log likelihood and jumps to its top: β ← β 
 """
 
 from collections.abc import Callable
-from math import isfinite
+from math import isfinite, log
 from typing import NamedTuple
 
 import numpy as np
@@ -33,8 +33,15 @@ class Optimum(NamedTuple):
         return self.beta
 
 
-def maximise(objective: Objective, beta: np.ndarray, damping: float = 0.0, steps: int = 300) -> Optimum:
-    """Climb from ``beta``, halving any step that overshoots."""
+def maximise(
+    objective: Objective, beta: np.ndarray, damping: float = 0.0, steps: int = 300, reach: float = 1.0
+) -> Optimum:
+    """Climb from ``beta``, halving any step that overshoots.
+
+    ``reach`` is the largest entry of the design: a step is small only if it is small for that row too.
+    """
+    # A far-out row holds the climb back until its own share of the loss has shrunk by about this many steps.
+    patience = 3 + log(reach)
     with np.errstate(all="ignore"):
         loss, derivatives = objective(beta)
         idle = 0
@@ -42,17 +49,17 @@ def maximise(objective: Objective, beta: np.ndarray, damping: float = 0.0, steps
             score, information = derivatives()
             step = solve(information, score, damping)
             size = abs(step[blas.idamax(step)]) if len(step) else 0.0
-            if size < 5e-5:  # the error left after a step is about its square
+            if size * reach < 5e-5:  # the error left after a step is about its square
                 return Optimum(beta + step, loss, True)
             # Rounding can keep the steps from shrinking in directions that no longer affect the fit.
             idle = idle + 1 if score.dot(step) < 1e-11 + 1e-13 * abs(loss) else 0
-            if idle > 3 or not isfinite(size):
-                return Optimum(beta, loss, idle > 3)
+            if idle > patience or not isfinite(size):
+                return Optimum(beta, loss, idle > patience)
             if size > 20:
                 step, size = step * (20 / size), 20
             trial, derivatives = objective(moved := beta + step)
             # Where a step is tiny, rounding can hide the gain.
-            while size and not (trial <= loss or (size < 1e-3 and isfinite(trial))):
+            while size and not (trial <= loss or (size * reach < 1e-3 and isfinite(trial))):
                 step, size = step / 2, size / 2
                 trial, derivatives = objective(moved := beta + step)
             beta, loss = moved, trial

@@ -13,6 +13,7 @@ from scipy.special import xlogy
 from .. import limits
 from ..models.design import SMALLER, Dense
 from .boundary import escape
+from .conditioning import FAR_OUT, tamed
 from .linear_algebra import Span, span
 from .links import Baseline, Cumulative, Link
 from .newton import Derivatives, Optimum, maximise
@@ -69,6 +70,28 @@ class Likelihood:
         t = self.t.reshape(cuts * width, -1)
         return t.T @ blocks.reshape(len(t), -1) @ t
 
+    def neutral(self) -> np.ndarray:
+        """Parameters that make no outcome rare, so that one with no probability has been ruled out."""
+        theta = np.zeros(self.t.shape[2])
+        if self.link is Cumulative:
+            theta[: len(self.t)] = np.linspace(-1, 1, len(self.t))
+        return theta
+
+    def span(self) -> Span:
+        """The parameters that the outcomes seen can determine."""
+        # Equal weights, so that huge and tiny counts cannot hide a column.
+        plain = replace(self, x=tamed(self.x), counts=(self.counts > 0) * 1.0)
+        return span(plain.derivatives(self.neutral())[1])
+
+    def slopes(self, p: np.ndarray) -> np.ndarray:
+        """The change in log probability for each parameter, by group and outcome."""
+        limits.check("design entries", p.size * self.t.shape[2], limits.DESIGN_ENTRIES, SMALLER)
+        return self.link.slopes(p) @ np.stack([self.x @ t for t in self.t], axis=1)
+
+    def limit_along(self, direction: np.ndarray, possible: np.ndarray) -> np.ndarray:
+        """The offsets that θ leaves behind as it runs off in this direction."""
+        return self.link.limit(replace(self, x=tamed(self.x)).eta(direction), possible)
+
     def climb(self, start: np.ndarray, columns: np.ndarray, penalty: np.ndarray) -> Optimum:
         """Maximise over these columns of θ, less ½ θ'Pθ."""
         best = xlogy(self.counts, self.counts / self.counts.sum(1, keepdims=True)).sum()
@@ -88,7 +111,8 @@ class Likelihood:
 
             return best - xlogy(self.counts, p).sum() + theta @ penalty @ theta / 2, derivatives
 
-        optimum = maximise(objective, start[columns])
+        reach = max(self.x.max(), -self.x.min())
+        optimum = maximise(objective, start[columns], reach=reach if reach > FAR_OUT else 1.0)
         return optimum._replace(beta=whole(optimum.beta))
 
 
@@ -116,11 +140,7 @@ def solve_logit(
         below = counts.sum(0).cumsum()
         start[: len(t)] = np.log(below[:-1] / (below[-1] - below[:-1]))
 
-    def rank(likelihood: Likelihood) -> Span:
-        # Equal weights, so that huge and tiny counts cannot hide a column.
-        return span(replace(likelihood, counts=(counts > 0) * 1.0).derivatives(start)[1])
-
-    identified = rank(likelihood)
+    identified = likelihood.span()
     if penalty is not None:
         theta = likelihood.climb(start, np.arange(len(start)), penalty).checked()
         return Solution(likelihood, theta, direction, identified, span(np.eye(len(start))))
@@ -128,15 +148,15 @@ def solve_logit(
     optimum, finite = likelihood.climb(start, identified.columns, none), identified
     direction = _separation(likelihood, optimum, possible)
     if direction.any():
-        likelihood = replace(likelihood, limit=link.limit(likelihood.eta(direction), possible))
-        finite = rank(likelihood)
+        likelihood = replace(likelihood, limit=likelihood.limit_along(direction, possible))
+        finite = likelihood.span()
         optimum = likelihood.climb(start, finite.columns, none)
     return Solution(likelihood, optimum.checked(), direction, identified, finite)
 
 
 def _separation(likelihood: Likelihood, optimum: Optimum, possible: np.ndarray) -> np.ndarray:
     """A direction in which the likelihood rises for ever, or zeros if there is none."""
-    x, t = likelihood.x, likelihood.t
+    x, t = tamed(likelihood.x), likelihood.t
     nowhere = np.zeros(t.shape[2])
     if likelihood.counts.all():
         return nowhere
@@ -147,9 +167,8 @@ def _separation(likelihood: Likelihood, optimum: Optimum, possible: np.ndarray) 
         return nowhere
     group, w = pulls.group[~loose], pulls.weights[~loose]
     pairs = [(j, k) for k in range(len(t)) for j in range(k + 1)]
-    null = span(
-        likelihood.cross_products({(j, k): np.bincount(group, w[:, j] * w[:, k], len(x)) for j, k in pairs})
-    ).null
+    held = {(j, k): np.bincount(group, w[:, j] * w[:, k], len(x)) for j, k in pairs}
+    null = span(replace(likelihood, x=x).cross_products(held)).null
     if not null.size:
         return nowhere
     effects = sum(

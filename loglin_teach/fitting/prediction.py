@@ -10,6 +10,7 @@ from scipy.special import xlogy
 from ..errors import TableError
 from ..shown import Shown
 from ..tables.columns import column, count_column, is_numeric, named_columns, row_counts
+from ..tables.sampling import require_counts
 from ..tables.table import Table
 from .groups import distinct, numbers, positions
 
@@ -56,13 +57,11 @@ def predict(logit: "Logit", frame: pd.DataFrame | Table) -> pd.Series | pd.DataF
     return by_outcome if logit.event is None else by_outcome[logit.event]
 
 
-def evaluate(logit: "Logit", frame: pd.DataFrame | Table, count: str | None) -> Evaluation:
+def evaluate(logit: "Logit", frame: pd.DataFrame | Table, count: str | bool | None) -> Evaluation:
     """Compare each row's likeliest outcome with its actual one."""
     frame = frame.to_frame() if isinstance(frame, Table) else frame
     columns = named_columns(frame)
-    count = count or (logit.groups.count if logit.groups.count in columns else None)
-    count = count_column(columns, count, taken=[logit.response, *logit.groups.values])
-    weights = np.ones(len(frame)) if count is None else row_counts(columns[count])
+    weights = _cases(logit, columns, count)
     frame, weights = frame[weights > 0], weights[weights > 0]
     p, complete = _probabilities(logit, frame)
     actual = positions(column(named_columns(frame), logit.response), logit.outcomes)[complete]
@@ -79,6 +78,22 @@ def evaluate(logit: "Logit", frame: pd.DataFrame | Table, count: str | None) -> 
         float(-xlogy(weights, p[np.arange(len(p)), actual]).sum() / weights.sum()) + 0.0,
         logit.separated,
     )
+
+
+def _cases(logit: "Logit", columns: dict[str, pd.Series], count: str | bool | None) -> np.ndarray:
+    """How many cases each row stands for, going by the columns that the logit was fitted with."""
+    fitted_with, rows = logit.groups.columns, len(next(iter(columns.values())))
+    if count is None and fitted_with.weights in columns:
+        weights = row_counts(columns[fitted_with.weights], "weight")
+        return weights / weights.mean()
+    if count is None and (fitted_with.count is False or fitted_with.count in columns):
+        count = fitted_with.count
+    name = count_column(columns, count, taken=[logit.response, *logit.groups.values])
+    if name is None:
+        return np.ones(rows)
+    if count is None:
+        require_counts(name, columns[name], {other: columns[other] for other in columns if other != name})
+    return row_counts(columns[name])
 
 
 def _probabilities(logit: "Logit", frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -103,14 +118,14 @@ def _probabilities(logit: "Logit", frame: pd.DataFrame) -> tuple[np.ndarray, np.
 
 
 def averaged(logit: "Logit", setting: dict[str, Any]) -> np.ndarray:
-    """The mean probabilities if every case had these values of some predictors, and kept its others."""
-    groups, levels = logit.groups, logit.groups.predictors.levels
+    """The mean probabilities if every case had these numbers or level positions, and kept its others."""
+    groups = logit.groups
     sizes = groups.counts.sum(1)
     rows = np.arange(len(sizes))
     if len(rows) > MOST_AVERAGED:
         rows = np.random.default_rng(0).choice(rows, MOST_AVERAGED, replace=False)
     values = {name: v[rows] for name, v in groups.values.items()}
-    values |= {v: np.full(len(rows), levels[v].index(x) if levels[v] else x) for v, x in setting.items()}
+    values |= {name: np.full(len(rows), value) for name, value in setting.items()}
     p = _at(logit, values, len(rows))
     known = ~np.isnan(p[:, 0])
     return sizes[rows][known] @ p[known] / (sizes[rows][known].sum() or np.nan)
@@ -120,9 +135,9 @@ def _at(logit: "Logit", values: dict[str, np.ndarray], rows: int) -> np.ndarray:
     """The probabilities at coded predictors, or NaN where the data say nothing about them."""
     likelihood, theta, direction, identified, _ = logit.solution
     new = replace(likelihood, x=logit.groups.predictors.design(values, rows))
-    p = replace(new, limit=new.link.limit(new.eta(direction), _possible(logit, values, rows))).probabilities(
-        theta
-    )
+    if not rows:
+        return np.zeros((0, len(logit.outcomes)))
+    p = replace(new, limit=new.limit_along(direction, _possible(logit, values, rows))).probabilities(theta)
     if identified.null.size and not logit.ridge and logit.groups.possible.all():
         p[~np.all([identified.estimable(new.x @ t) for t in new.t], axis=0)] = np.nan
     return p

@@ -1,22 +1,18 @@
 """Measures of fit, shared by log-linear models and logits."""
 
-from dataclasses import dataclass
 from functools import cached_property
-from math import log, nan
-from typing import Any, NoReturn
+from math import log
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from scipy.special import chdtrc, rel_entr
+from scipy.special import rel_entr
 
 from ..shown import Shown
+from . import survey
+from .chi_square import CROWDED, FEWEST_CASES_A_PARAMETER, SOUND, THIN, ChiSquare, RaoScott, is_thin
 
-SPARSE = "Some expected counts are too small for the chi-square approximation, so p-values are rough."
-WEIGHTED = "The counts are not whole, so they are taken as weights; p-values assume a simple random sample."
-
-
-def tail(statistic: float, df: int) -> float:
-    """The chi-square p-value, or NaN where there are no df and so nothing to test."""
-    return float(chdtrc(df, max(statistic, 0))) if df > 0 else nan
+if TYPE_CHECKING:
+    from ..tables.survey_design import SurveyDesign
 
 
 def unit_deviances(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
@@ -24,34 +20,25 @@ def unit_deviances(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
     return 2 * np.maximum(rel_entr(counts, expected) - (counts - expected), 0)
 
 
-@dataclass(frozen=True, repr=False)
-class ChiSquare(Shown):
-    """A statistic that is referred to the chi-square distribution."""
-
-    name: str
-    statistic: float
-    df: int
-
-    @property
-    def p_value(self) -> float:
-        """The upper tail."""
-        return tail(self.statistic, self.df)
-
-
 class Goodness(Shown):
     """What follows from the counts, the expected counts and the df. A fit never changes."""
 
-    _counts: np.ndarray
-    _expected: np.ndarray
-    df: int
+    def __init__(
+        self, counts: np.ndarray, expected: np.ndarray, df: int, design: "SurveyDesign | None" = None
+    ) -> None:
+        self._counts, self._expected = counts, expected
+        self.df = df
+        self.design = design
 
-    def __setattr__(self, name: str, value: Any) -> NoReturn:
-        raise AttributeError(f"A fit cannot be changed. Fit another model instead of setting {name}.")
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self.__dict__ or hasattr(type(self), name):
+            raise AttributeError(f"A fit cannot be changed. Fit another model instead of setting {name}.")
+        self.__dict__[name] = value
 
     @cached_property
     def n(self) -> float:
-        """The total count."""
-        return self._counts.sum().item()
+        """The total count. For a survey it is the number of respondents."""
+        return self._counts.sum().item() if self.design is None else self.design.n
 
     @cached_property
     def g2(self) -> float:
@@ -65,75 +52,133 @@ class Goodness(Shown):
         return float(((self._counts - m) ** 2 / np.where(m > 0, m, 1)).sum())
 
     @property
-    def p_value(self) -> float:
-        """The p-value of G² against the saturated model; NaN when df is 0."""
-        return tail(self.g2, self.df)
-
-    @property
-    def df_nominal(self) -> int:
-        """The df that the model would have if no cell were empty by chance."""
-        raise NotImplementedError
-
-    @property
-    def _credit(self) -> int:
-        """The df that AIC, BIC and tests between models go by."""
-        return self.df
-
-    @property
-    def aic(self) -> float:
-        """G² - 2 df. The saturated model scores 0, and lower is better."""
-        return self.g2 - 2 * self._credit
-
-    @property
-    def bic(self) -> float:
-        """G² - df ln n, with n the total count. The saturated model scores 0, and lower is better."""
-        return self.g2 - self._credit * log(self.n)
-
-    @property
     def dissimilarity(self) -> float:
         """The share of cases that would have to move for the model to fit exactly."""
         return float(abs(self._counts - self._expected).sum() / (2 * self.n))
 
-    @cached_property
-    def weighted(self) -> bool:
-        """Whether some counts are not whole, so that p-values assume more than the data can show."""
-        return bool((self._counts != self._counts.round()).any())
-
-    @cached_property
-    def sparse(self) -> bool:
-        """Whether the chi-square p-value is in doubt: an expected count below 1, or over a fifth below 5."""
-        m = self._expected[self._expected > 0]
-        return self.df > 0 and bool((m < 1 - 1e-9).any() or np.count_nonzero(m < 5 - 1e-9) > 0.2 * m.size)
-
-
-@dataclass(frozen=True, repr=False)
-class LikelihoodRatio(Shown):
-    """The test of a model against a larger one that contains it.
-
-    ``irregular`` is true where the smaller model leaves the larger one's scores undefined, so that the
-    statistic is not chi-square.
-    """
-
-    smaller: Goodness
-    larger: Goodness
-    irregular: bool = False
-
-    @property
-    def g2(self) -> float:
-        """The fall in deviance."""
-        return max(self.smaller.g2 - self.larger.g2, 0.0)
-
-    @property
-    def df(self) -> int:
-        """The df spent."""
-        return min(self.smaller.df - self.larger.df, self.smaller._credit - self.larger._credit)
-
-    @property
-    def parameters(self) -> int:
-        """The parameters added. ``df`` is more where the larger model also fits more cells as zero."""
-        return min(self.df, self.smaller.df_nominal - self.larger.df_nominal)
+    # The test of fit
 
     @property
     def p_value(self) -> float:
-        """The p-value; NaN where the chi-square distribution does not apply."""
-        return nan if self.irregular else tail(self.g2, self.df)
+        """The p-value of G² against the saturated model; NaN when df is 0."""
+        return ChiSquare("G²", self.g2, self.df, self.correction).p_value
+
+    @property
+    def rejected(self) -> bool | None:
+        """Whether the test rejects the model at the 5% level, or None if it cannot be trusted to say."""
+        if self.fractional:
+            return None
+        doubt = SOUND
+        if self.sparse:
+            crowded = self.n / self.design_effect < FEWEST_CASES_A_PARAMETER * np.count_nonzero(
+                self._expected
+            )
+            doubt = CROWDED if crowded else THIN
+        return ChiSquare("G²", self.g2, self.df, self.correction, doubt).rejected
+
+    @cached_property
+    def sparse(self) -> bool:
+        """Whether the expected counts are too small for the chi-square p-value to be accurate."""
+        return is_thin(self._expected / self.design_effect, self.df)
+
+    @cached_property
+    def weighted(self) -> bool:
+        """Whether some counts are not whole."""
+        return self._counts.dtype.kind == "f" and bool((self._counts % 1).any())
+
+    @property
+    def fractional(self) -> bool:
+        """Whether some counts are not whole, and no survey design says how many cases they come from."""
+        return self.design is None and self.weighted
+
+    # AIC and BIC
+
+    @property
+    def df_nominal(self) -> int:
+        """The df that the model would have if no cell were empty by chance."""
+        return self.df
+
+    @property
+    def df_spare(self) -> int:
+        """The parameters saved on the saturated model: the nominal df, without levels that never occur."""
+        return self.df_nominal
+
+    @cached_property
+    def credit(self) -> float:
+        """What AIC and BIC pay for: ``df_spare``, with each counted as its design effect in a survey."""
+        if self.design is None or not self.df_spare:
+            return self.df_spare
+        effects, rank = self._summed_effects()
+        # Zeros hide the design effects of some parameters, and those count as typical.
+        hidden = self.df_spare - (int(np.count_nonzero(self._counts)) - rank)
+        return self.design.total_effect - effects + hidden * self.design.effect
+
+    @property
+    def aic(self) -> float:
+        """G² - 2 × the parameters saved. The saturated model scores 0, and lower is better."""
+        return self.g2 - 2 * self.credit
+
+    @property
+    def bic(self) -> float:
+        """G² - ln n × the parameters saved. The saturated model scores 0, and lower is better."""
+        return self.g2 - self.credit * log(self.n)
+
+    # Surveys
+
+    @property
+    def design_effect(self) -> float:
+        """How many of these cases are worth one from a simple random sample."""
+        return 1.0 if self.design is None else self.design.effect
+
+    @cached_property
+    def correction(self) -> RaoScott | None:
+        """The Rao-Scott correction that ``p_value`` includes, for a survey."""
+        if self.design is None or not self.df:
+            return None
+        if self._counts.size > survey.MOST_CELLS_COMPARED:
+            return RaoScott(self.design.effect, 1.0, self.design.df)
+        return survey.rao_scott(self.design, self._slopes_with_totals(), None, self._counts.ravel())
+
+    def correction_against(self, smaller: Self) -> RaoScott | None:
+        """The Rao-Scott correction for the test of ``smaller`` against this model, for a survey."""
+        if self.design is None:
+            return None
+        if not self.df:
+            return smaller.correction
+        expected = self._expected
+        return survey.rao_scott(
+            self.design, smaller._slopes(expected, self), self._slopes(expected, self), expected.ravel()
+        )
+
+    # What each kind of model must supply
+
+    def parameters_beyond(self, smaller: Self) -> int:
+        """The parameters added to ``smaller``, as far as the cells that it fits above zero inform them."""
+        raise NotImplementedError
+
+    def doubt_against(self, smaller: Self) -> float:
+        """The factor by which the test of ``smaller`` against this model may stray from chi-square."""
+        df = self.parameters_beyond(smaller)
+        if not is_thin(smaller._expected / self.design_effect, df):
+            return SOUND
+        # The test rests on the totals that the larger model adds, which may be large though cells are not.
+        totals, parameters = self._tested_totals(smaller)
+        if self.n / self.design_effect < FEWEST_CASES_A_PARAMETER * parameters:
+            return CROWDED
+        return THIN if is_thin(totals / self.design_effect, df) else SOUND
+
+    def _tested_totals(self, smaller: Self) -> tuple[np.ndarray, int]:
+        """What ``smaller`` expects of the totals that this model adds, and the parameters fitted to them."""
+        raise NotImplementedError
+
+    def _slopes(self, expected: np.ndarray, like: Self) -> np.ndarray:
+        """Each cell's change in log expected count for each parameter, with cells ordered as in ``like``."""
+        raise NotImplementedError
+
+    def _slopes_with_totals(self) -> np.ndarray:
+        """The slopes at the observed counts, with a column for any total that the model takes as given."""
+        raise NotImplementedError
+
+    def _summed_effects(self) -> tuple[float, int]:
+        """The sum of the design effects of the parameters that the data determine, and their number."""
+        raise NotImplementedError

@@ -6,6 +6,7 @@ shares, that makes a fit many times slower.
 
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
+from threading import Lock
 from typing import Any
 
 SMALL = 100  # cells; below this BLAS uses one thread anyway
@@ -18,6 +19,30 @@ def _pools() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
+class _OneThread:
+    """The setting is the whole process's, so the first fit to start sets it and the last restores it."""
+
+    def __init__(self) -> None:
+        self.lock = Lock()
+        self.fits = 0
+        self.limiter: Any = None
+
+    def __enter__(self) -> None:
+        with self.lock:
+            if not self.fits:
+                self.limiter = _pools().limit(limits=1)
+            self.fits += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self.lock:
+            self.fits -= 1
+            if not self.fits:
+                self.limiter.restore_original_limits()
+
+
+_ONE_THREAD = _OneThread()
+
+
 def one_thread(cells: int) -> AbstractContextManager[Any]:
     """A context for work on this many cells. The user's own setting returns afterwards."""
-    return _pools().limit(limits=1) if cells > SMALL else nullcontext()
+    return _ONE_THREAD if cells > SMALL else nullcontext()

@@ -161,7 +161,7 @@ KINDS = {
     ),
     "uniform_association": Kind(
         lambda g: [("", g.u * g.v)],
-        "one slope links the scores of {0} and {1}, so equal steps in both have equal odds ratios",
+        "one slope links the scores of {0} and {1}, so equal steps in both scores have equal odds ratios",
         "β uᵢ vⱼ",
         scored=(0, 1),
     ),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING
@@ -11,10 +11,12 @@ from .. import limits
 from ..errors import ModelError, unknown
 from ..shown import Shown
 from .cell_terms import KINDS, NAMES, CellTerm
-from .statements import equation_terms, in_words
+from .statements import equation_terms, in_words, rate_words
 
 if TYPE_CHECKING:
     import networkx as nx
+
+    from ..tables.table import Table
 
 Term = tuple[str, ...]
 # Models named for the highest order of their terms.
@@ -44,7 +46,7 @@ class Model(Shown):
     >>> model.dropping(("gender",)).formula()
     'admit*department'
     >>> model.words()
-    'admit and gender are independent within each department.'
+    'admit and gender are independent within each level of department.'
     >>> model.equation()
     'log μ = λ + λ^A + λ^G + λ^D + λ^AD + λ^GD'
     >>> list(model.graph().edges)
@@ -54,6 +56,9 @@ class Model(Shown):
     variables: tuple[str, ...]
     margins: tuple[Term, ...]
     cell_terms: tuple[CellTerm, ...] = ()
+    # What the model was fitted to changes only its words.
+    of_rates: bool = field(default=False, compare=False)
+    incomplete: bool = field(default=False, compare=False)
 
     @classmethod
     def of(
@@ -84,6 +89,19 @@ class Model(Shown):
         """The model with every term of up to ``order`` variables."""
         variables = tuple(variables)
         return cls.of(variables, combinations(variables, min(order, len(variables))))
+
+    def for_table(self, table: "Table") -> "Model":
+        """This model, knowing whether the table has exposure or structural zeros."""
+        rates, incomplete = table.exposure is not None, table.has_structural_zeros
+        if (rates, incomplete) == (self.of_rates, self.incomplete):
+            return self
+        return replace(self, of_rates=rates, incomplete=incomplete)
+
+    def _with_terms(self, margins: Iterable[Iterable[str]], cell_terms: Iterable[CellTerm]) -> "Model":
+        model = Model.of(self.variables, margins, cell_terms)
+        if self.of_rates or self.incomplete:
+            return replace(model, of_rates=self.of_rates, incomplete=self.incomplete)
+        return model
 
     @cached_property
     def axes(self) -> tuple[tuple[int, ...], ...]:
@@ -117,8 +135,8 @@ class Model(Shown):
     def adding(self, term: str | Term | CellTerm) -> "Model":
         """This model with ``term`` and everything below it."""
         if not isinstance(term, CellTerm):
-            return Model.of(self.variables, [*self.margins, _names(term)], self.cell_terms)
-        return Model.of(self.variables, self.margins, [*self.cell_terms, term, *_needs(term)])
+            return self._with_terms([*self.margins, _names(term)], self.cell_terms)
+        return self._with_terms(self.margins, [*self.cell_terms, term, *_needs(term)])
 
     def dropping(self, term: str | Term | CellTerm) -> "Model":
         """This model without ``term`` or anything above it."""
@@ -126,16 +144,14 @@ class Model(Shown):
             extras = [
                 t for t in self.cell_terms if not any(term == u or _within(term, u) for u in (t, *_needs(t)))
             ]
-            return Model.of(self.variables, self.margins, extras)
+            return self._with_terms(self.margins, extras)
         term = _names(term)
         above = set(term).issubset
         kept = [margin for margin in self.margins if not above(margin)]
         kept += [
             tuple(v for v in margin if v != name) for margin in self.margins if above(margin) for name in term
         ]
-        return Model.of(
-            self.variables, kept, [t for t in self.cell_terms if not any(map(above, t.margins()))]
-        )
+        return self._with_terms(kept, [t for t in self.cell_terms if not any(map(above, t.margins()))])
 
     @cached_property
     def initials(self) -> dict[str, str] | None:
@@ -184,7 +200,9 @@ class Model(Shown):
 
     def words(self) -> str:
         """What the model says, in plain words."""
-        return in_words(self)
+        if self.of_rates:
+            return rate_words(self)
+        return f"among the possible cells, {in_words(self)}" if self.incomplete else in_words(self)
 
     def equation(self) -> str:
         """The model as an equation for the log of the expected count."""

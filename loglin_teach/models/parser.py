@@ -2,12 +2,12 @@
 
 sum     = product {"+" product | "-" term}
 product = power {("*" | ":") power}
-power   = atom ["^" number]
+power   = atom ["^" number]        (an order of interaction, or the power of one numeric predictor)
 atom    = variable | "." | "1" | "(" sum ")" | {"[" names "]"} | model name ["(" variables ")"]
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 from math import comb
 from typing import NamedTuple, NoReturn
@@ -19,27 +19,40 @@ from .model import ORDERS, Model, Term, quoted
 
 WORD = re.compile(r"\w+")
 QUOTED = re.compile(r"`((?:[^`]|``)*)`")
+ORDER = re.compile(r"[1-9]\d?(?![\w.])")
 SPACE = re.compile(r"\s*")
 # Students type names as the buttons show them, with spaces or hyphens.
 MODEL_NAME = re.compile(
     "|".join(name.replace("_", "[_ -]") + r"\b" for name in sorted([*ORDERS, *NAMES], reverse=True))
 )
-MOST_NESTING = 40
+MOST_NESTING, HIGHEST_POWER = 40, 10
 
 
 class Part(NamedTuple):
-    """One product in a formula: some variables, and perhaps a named term with its arguments."""
+    """One product in a formula: some variables, perhaps a named term, and any powers above the first."""
 
     variables: frozenset[str]
     name: str = ""
     arguments: Term = ()
+    powers: frozenset[tuple[str, int]] = frozenset()
+
+    def power_of(self, variable: str) -> int:
+        """The power of a variable in this product, which is 0 if it is absent."""
+        return dict(self.powers).get(variable, int(variable in self.variables))
 
 
 class Parser:
     """Reads one formula, knowing the table's variables so that names may hold spaces and hyphens."""
 
-    def __init__(self, text: str, variables: Sequence[str], start: int = 0, response: str = "") -> None:
-        self.response = response
+    def __init__(
+        self,
+        text: str,
+        variables: Sequence[str],
+        start: int = 0,
+        response: str = "",
+        numeric: Collection[str] = (),
+    ) -> None:
+        self.response, self.numeric = response, numeric
         self.text, self.variables, self.at, self.depth = text, variables, start, 0
         # A model's name standing alone is the model, even if a variable shares it.
         alone = text.strip() if text.strip() in ORDERS or text.strip() in NAMES else None
@@ -123,8 +136,9 @@ class Parser:
             term.add(self.required_variable())
         if self.peek() == "*":
             self.fail("Name the one term to remove with colons, as in - a:b.")
-        if above := [p.variables for p in parts if term < p.variables or (p.name and term <= p.variables)]:
-            names = ":".join(quoted(v) for v in self.variables if v in above[0])
+        if above := [p for p in parts if term <= p.variables and p != Part(frozenset(term))]:
+            raised = {name: f"^{power}" for name, power in above[0].powers}
+            names = ":".join(quoted(v) + raised.get(v, "") for v in self.variables if v in above[0].variables)
             self.fail(f"A hierarchical model cannot lose this term while it has {names}. Remove that first.")
         lower = {Part(frozenset(term - {name})) for name in term} if Part(frozenset(term)) in parts else set()
         return parts - {Part(frozenset(term))} | lower
@@ -135,27 +149,49 @@ class Parser:
         while self.take("*", ":", "×"):
             others = self.power()
             limits.check("terms", len(parts) * len(others), limits.TERMS, "Use a shorter formula.")
-            parts = {self.join(a, b) for a in parts for b in others}
+            # x*x is a square, but in (x + z)*(x + w) the second x only names the same effect again.
+            squaring = len(parts) == len(others) == 1
+            parts = {self.join(a, b, squaring=squaring) for a in parts for b in others}
         return parts
 
-    def join(self, *parts: Part) -> Part:
-        """Multiply parts together."""
+    def join(self, *parts: Part, squaring: bool = False) -> Part:
+        """Multiply parts together. A repeated numeric variable has its powers added if ``squaring``."""
         named = {(p.name, p.arguments) for p in parts if p.name}
         if len(named) > 1:
             self.fail("Named terms can be added with +, but not multiplied by each other.")
-        return Part(frozenset().union(*[p.variables for p in parts]), *(named.pop() if named else ()))
+        name, arguments = named.pop() if named else ("", ())
+        variables = frozenset().union(*[p.variables for p in parts])
+        powers = set()
+        for variable in variables.intersection(self.numeric):
+            each = [part.power_of(variable) for part in parts]
+            power = sum(each) if squaring else max(each)
+            limits.check(f"powers of {variable!r}", power, HIGHEST_POWER, "Use a lower power.")
+            if power > 1:
+                powers.add((variable, power))
+        return Part(variables, name, arguments, frozenset(powers))
 
     def power(self) -> set[Part]:
-        """An atom, or all its products up to some order."""
+        """An atom, all its products up to some order, or a power of one numeric variable."""
+        every_variable = self.peek() == "."
         parts = self.atom()
         if not self.take("^", "**"):
             return parts
         self.peek()
-        number = re.compile(r"[1-9]\d?(?!\w)").match(self.text, self.at)
+        number = ORDER.match(self.text, self.at)
         if not number:
             self.fail("Expected the highest order here, as in (a + b + c)^2.")
+        order, first = int(number[0]), next(iter(parts), Part(frozenset()))
+        alone = len(parts) == 1 and not every_variable and order > 1
+        if alone and first.variables and first.variables.issubset(self.numeric):
+            self.at = number.end()
+            return {self.join(*[first] * order, squaring=True)}
+        if alone and (first.name or len(first.variables) == 1):
+            self.fail(
+                "Only a numeric predictor of a logit has powers. A categorical variable already has an "
+                "effect for every level, so leave the power out."
+            )
         self.at = number.end()
-        order = min(int(number[0]), len(parts))
+        order = min(order, len(parts))
         limits.check("terms", comb(len(parts), order), limits.TERMS, "Use a lower order.")
         return {self.join(*chosen) for chosen in combinations(parts, order)}
 

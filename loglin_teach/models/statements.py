@@ -1,6 +1,6 @@
 """A model stated as an equation and in plain words."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from math import comb
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from .model import Model
 
 MOST_CLAUSES = 6
+SINGLED_OUT = {"diagonal", "corners", "groups"}  # these free some cells, and claim nothing of the rest
+APART = ", apart from the other terms"
 
 
 def and_list(names: Iterable[str]) -> str:
@@ -26,31 +28,34 @@ def equation_terms(model: "Model") -> list[tuple[str, str]]:
     return [("λ", ""), *(("λ", name) for name in above), *((symbol, "") for symbol in patterns)]
 
 
-def in_words(model: "Model", binary: Container[str] = ()) -> str:
-    """The model's claims, as one sentence in the table's own names.
-
-    "Within each department" reads well, but "within each sold" does not, so ``binary`` ones get "level of".
-    """
+def in_words(model: "Model") -> str:
+    """The model's claims, as one sentence in the table's own names."""
     if not model.margins and not model.cell_terms:
         return "every cell has the same expected count."
-    used = {v for margin in model.margins for v in margin} | {
-        v for t in model.cell_terms for v in t.variables
-    }
-    clauses = _independences(model, [v for v in model.variables if v in used], binary) + _associations(model)
+    used = _used(model)
+    clauses = _independences(model, used) + _associations(model)
     if len(used) == 1 and not model.cell_terms:
         clauses.append(f"each level of {and_list(used)} has its own share")
     if len(clauses) > MOST_CLAUSES:
         clauses[MOST_CLAUSES:] = ["and so on"]
     if flat := [v for v in model.variables if v not in used]:
-        clauses.append(
-            f"the levels of {and_list(flat)} are equally likely" + ", whatever the rest" * bool(used)
-        )
-    clauses += [_pattern(term, model, binary) for term in model.cell_terms if _adds_anything(term, model)]
-    if {t.kind for t in model.cell_terms} <= {"diagonal", "corners", "groups"} and len(model.variables) == 2:
-        clauses += [f"elsewhere {and_list(model.variables)} are independent"] * (
-            bool(model.cell_terms) and model.variables not in model
-        )
+        clause = f"the levels of {and_list(flat)} are equally likely"
+        clauses.append(f"{clause}, whatever the rest" if used else clause)
+    clauses += [_pattern(term, model) for term in model.cell_terms if _adds_anything(term, model)]
+    if _independent_elsewhere(model):
+        clauses.append(f"elsewhere {and_list(model.variables)} are independent")
     return "; ".join(clauses) + "."
+
+
+def _used(model: "Model") -> list[str]:
+    """The variables that appear in some term."""
+    terms = [*model.margins, *(term.variables for term in model.cell_terms)]
+    return [name for name in model.variables if any(name in term for term in terms)]
+
+
+def _independent_elsewhere(model: "Model") -> bool:
+    kinds = {term.kind for term in model.cell_terms}
+    return bool(kinds) and kinds <= SINGLED_OUT and len(model.variables) == 2 and model.variables not in model
 
 
 def _adds_anything(term: CellTerm, model: "Model") -> bool:
@@ -58,19 +63,52 @@ def _adds_anything(term: CellTerm, model: "Model") -> bool:
     return (*term.variables, *term.by) not in model
 
 
-def _pattern(term: CellTerm, model: "Model", binary: Container[str]) -> str:
-    own_margin = any((name,) in model for name in term.variables)
-    # With a margin of its own, symmetry is only quasi-symmetry, and a straight line only a shift.
-    meaning = KINDS["quasi_symmetry" if term.kind == "symmetry" and own_margin else term.kind].meaning
-    if term.kind == "linear" and own_margin:
-        return f"{and_list(term.by)} may shift the log odds of every step up {term.variables[0]} alike"
-    shared = sum(set(t.variables) == set(term.variables) for t in model.cell_terms) > 1
-    rest = ", apart from the other terms" * (shared and term.kind not in ("diagonal", "corners", "groups"))
-    return (
-        meaning.format(*term.variables)
-        + (f", separately {_within(term.by, binary)}" if term.by else "")
-        + rest
-    )
+def _others(term: CellTerm, model: "Model") -> list[set[str]]:
+    """The variables of each of the model's other terms."""
+    patterns = [{*other.variables, *other.by} for other in model.cell_terms if other != term]
+    return [*map(set, model.margins), *patterns]
+
+
+def _pattern(term: CellTerm, model: "Model") -> str:
+    """A cell term's meaning. It describes the whole association only if no other term has a share in it."""
+    if term.kind == "linear":
+        return _straight_line(term, model)
+    pair, others, kind = set(term.variables[:2]), _others(term, model), term.kind
+    if kind == "symmetry" and any(pair & other for other in others):
+        kind = "quasi_symmetry"  # another term tells the two margins apart
+    clause = KINDS[kind].meaning.format(*term.variables)
+    if term.by:
+        clause += f", separately {_within(term.by)}"
+    if kind not in SINGLED_OUT and any(pair <= other for other in others):
+        clause += APART
+    return clause
+
+
+def _straight_line(term: CellTerm, model: "Model") -> str:
+    """What is linear depends on the other terms: the log count, a log odds, or a log odds ratio."""
+    (x,), by = term.variables, term.by
+    curved = [set(margin) for margin in model.margins if x in margin]
+    curved += [
+        {*t.variables, *t.by} for t in model.cell_terms if x in (*t.variables, *t.by) and not _along(t, x)
+    ]
+    if not by or not curved:
+        clause = KINDS["linear"].meaning.format(x)
+        if by:
+            clause += f", separately {_within(by)}"
+        return clause + APART if curved else clause
+    if not term.scores and not any(other.intersection(by) for other in curved):
+        return f"{and_list(by)} may shift the log odds of every step up {x} alike"
+    if len(by) == 1:
+        clause = f"the log odds of {by[0]} change linearly with {x}"
+    elif len(by) == 2:
+        clause = f"the log odds ratio of {and_list(by)} changes linearly with {x}"
+    else:
+        clause = f"the interaction of {and_list(by)} changes linearly with {x}"
+    return clause + APART if any(other.issuperset(by) for other in curved) else clause
+
+
+def _along(term: CellTerm, variable: str) -> bool:
+    return term.kind == "linear" and term.variables == (variable,)
 
 
 def rate_words(model: "Model") -> str:
@@ -79,8 +117,7 @@ def rate_words(model: "Model") -> str:
         return "the rate is the same in every cell."
     factors = [m[0] if len(m) == 1 else f"each combination of {and_list(m)}" for m in model.margins]
     factors += [f"the {term.kind.replace('_', ' ')} pattern" for term in model.cell_terms]
-    used = {v for names in (*model.margins, *(t.variables for t in model.cell_terms)) for v in names}
-    flat = [v for v in model.variables if v not in used]
+    flat = [v for v in model.variables if v not in _used(model)]
     how = (
         f"depends on {factors[0]}"
         if len(factors) == 1
@@ -89,12 +126,11 @@ def rate_words(model: "Model") -> str:
     return f"the rate {how}" + (f", and does not depend on {and_list(flat)}." if flat else ".")
 
 
-def _within(given: tuple[str, ...], binary: Container[str]) -> str:
-    kind = "combination of " if len(given) > 1 else "level of " if given[0] in binary else ""
-    return f"within each {kind}{and_list(given)}"
+def _within(given: tuple[str, ...]) -> str:
+    return f"within each {'combination' if len(given) > 1 else 'level'} of {and_list(given)}"
 
 
-def _independences(model: "Model", variables: list[str], binary: Container[str]) -> list[str]:
+def _independences(model: "Model", variables: list[str]) -> list[str]:
     """Read independence off the graph: variables are independent given any set that separates them."""
     # Sets, not networkx: every click of the explorer comes here, and every first display would wait for it.
     near: dict[str, set[str]] = {name: set() for name in model.variables}
@@ -125,7 +161,7 @@ def _independences(model: "Model", variables: list[str], binary: Container[str])
         separators = dict.fromkeys(boundary(part) for nodes in far if nodes for part in parts(nodes))
         for given in sorted(separators, key=len)[: MOST_CLAUSES + 1]:
             sides = [p for p in parts(set(component) - set(given)) if boundary(p) == given]
-            clauses.append(f"{_independent(sides)} {_within(given, binary)}")
+            clauses.append(f"{_independent(sides)} {_within(given)}")
     return clauses
 
 
@@ -143,7 +179,7 @@ def _associations(model: "Model") -> list[str]:
     if not margins:
         return []
     if len(margins[0]) == k:
-        return [f"{and_list(model.variables)} may be associated in any way, so every count is reproduced"]
+        return [f"{and_list(model.variables)} may be associated in any way"]
     order = len(margins[0])
     if all(len(m) == order for m in margins) and len(margins) == comb(k, order) and not model.cell_terms:
         how = "be associated, with the same odds ratios" if order == 2 else "interact, in the same way"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import product
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,11 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from .. import limits
 from ..errors import ModelError, unknown
+from ..fitting.coefficients import critical_value
 from ..fitting.fit import Fit
-from ..fitting.logit_fit import Z95, Logit
+from ..fitting.logit_fit import Logit
 from ..fitting.prediction import averaged
+from ..fitting.tied_predictors import tied_to
 from ..selection import odds
 from ..tables.labelled import several
 from ..tables.table import Table
@@ -21,6 +24,8 @@ from ..views.numbers import number
 from ..views.palette import BLUE, SERIES
 from .cells import MOST_BARS, stacked_bars
 from .sheet import MARKERS, axes, legend, literal
+
+CURVE_POINTS = 60
 
 
 def odds_ratios(
@@ -113,7 +118,7 @@ def scores(fit: Fit, weights: str = "unweighted", *, ax: Axes | None = None) -> 
         ax.errorbar(
             part["estimate"],
             y[which == k],
-            xerr=Z95 * part["se"],
+            xerr=critical_value(0.95, fit.design.df if fit.design else None) * part["se"],
             fmt=MARKERS[k],
             color=SERIES[k],
             label=literal(name),
@@ -128,13 +133,14 @@ def scores(fit: Fit, weights: str = "unweighted", *, ax: Axes | None = None) -> 
 def probabilities(logit: Logit, by: str | Iterable[str] | None = None, *, ax: Axes | None = None) -> Axes:
     """A logit's fitted probabilities: bars by categorical predictors, or curves along a numeric one.
 
-    Predictors not named in ``by`` are averaged over the cases that the model was fitted to.
+    Predictors not named in ``by`` are averaged over the cases that the model was fitted to. A column that
+    is worked out from ``by``, such as its square, moves with it.
 
     >>> logit = ll.ordinal_logit(ll.load("housing"), "satisfaction ~ influence + type")
     >>> ll.plot.probabilities(logit, "influence")
     <Figure: Fitted probabilities of satisfaction>
     """
-    predictors, groups = logit.groups.predictors, logit.groups
+    predictors = logit.groups.predictors
     by = list(predictors.scales)[:1] or list(predictors.levels) if by is None else several(by)
     for name in by:
         if name not in predictors.levels:
@@ -142,25 +148,29 @@ def probabilities(logit: Logit, by: str | Iterable[str] | None = None, *, ax: Ax
     numeric = [name for name in by if name in predictors.scales]
     if numeric and len(by) > 1:
         raise ModelError(f"{numeric[0]!r} is numeric, so plot along it alone: by={numeric[0]!r}.")
-    settings = {
-        name: predictors.levels[name]
-        or tuple(np.linspace(groups.values[name].min(), groups.values[name].max(), 60))
-        for name in by
-    }
-    limits.check(
-        "bars",
-        np.prod([len(v) for v in settings.values()], dtype=float),
-        MOST_BARS,
-        "Name fewer predictors with by=.",
-    )
-    shares = np.array([averaged(logit, dict(zip(by, at, strict=True))) for at in product(*settings.values())])
     heading = f"Fitted probabilities of {logit.response}"
-    if not numeric:
-        return stacked_bars(ax, shares, settings, logit.response, logit.outcomes, heading)
-    ax = axes(ax, title=heading, xlabel=by[0], ylabel="probability")
+    if numeric:
+        return _curves(logit, by[0], axes(ax, title=heading, xlabel=by[0], ylabel="probability"))
+    levels = {name: predictors.levels[name] for name in by}
+    limits.check("bars", prod(map(len, levels.values())), MOST_BARS, "Name fewer predictors with by=.")
+    positions = product(*(range(len(labels)) for labels in levels.values()))
+    shares = np.array([averaged(logit, dict(zip(by, at, strict=True))) for at in positions])
+    return stacked_bars(ax, shares, levels, logit.response, logit.outcomes, heading)
+
+
+def _curves(logit: Logit, name: str, ax: Axes) -> Axes:
+    values = logit.groups.values
+    if tied := tied_to(logit.groups, name):
+        # Only the data say what the tied columns are at each value, so the curve goes through those.
+        rows = np.unique(values[name], return_index=True)[1]
+        rows = rows[np.unique(np.linspace(0, len(rows) - 1, CURVE_POINTS).round().astype(int))]
+        settings = [{other: values[other][row] for other in (name, *tied)} for row in rows]
+    else:
+        settings = [{name: x} for x in np.linspace(values[name].min(), values[name].max(), CURVE_POINTS)]
+    shares = np.array([averaged(logit, setting) for setting in settings])
     for k, outcome in enumerate(logit.outcomes):
         ax.plot(
-            settings[by[0]],
+            [setting[name] for setting in settings],
             shares[:, k],
             color=SERIES[k % len(SERIES)],
             marker=MARKERS[k % len(MARKERS)],

@@ -56,13 +56,16 @@ def comparison(fits: Mapping[str, AnyFit] | Iterable[AnyFit], *, ax: Axes | None
         7.6,
         4.4,
         title="Models against the saturated model",
-        xlabel="residual df",
         ylabel="G² (log scale)",
     )
-    df, g2 = (np.array([getattr(fit, name) for _, fit in named], dtype=float) for name in ("df", "g2"))
+    df, g2 = np.array([(fit.credit, fit.g2) for _, fit in named], dtype=float).T
+    # Zeros and a survey's design make BIC count otherwise than the test, so one axis cannot serve both.
+    plain = all(fit.design is None and fit.credit == fit.df for _, fit in named)
+    ax.set_xlabel("residual df" if plain else "parameters saved, as BIC counts them")
     most = max(df.max(), 1)
     grid, penalty = np.linspace(0, 1.06 * most, 200), log(named[0][1].n)
-    ax.plot(grid, np.nan_to_num(chdtri(grid, 0.05)), color=RED, linestyle="--", label="test at 5%")
+    if plain:
+        ax.plot(grid, np.nan_to_num(chdtri(grid, 0.05)), color=RED, linestyle="--", label="test at 5%")
     ax.plot(grid, penalty * grid, color=GOLD, label="BIC = 0")
     ax.plot(df, g2, "o", color=BLUE, clip_on=False)
     ax.set_yscale("function", functions=(lambda v: np.log1p(np.maximum(v, 0)), np.expm1))

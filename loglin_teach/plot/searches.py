@@ -25,7 +25,7 @@ def search(result: Search, *, ax: Axes | None = None) -> Axes:
     """The steps of a search from top to bottom, then the runners-up. Further left is better.
 
     >>> ll.plot.search(ll.search(ll.load("housing")))
-    <Figure: Backward search by BIC>
+    <Figure: Search by BIC>
     """
     if not isinstance(result, Search):
         raise ModelError("Give the result of ll.search(table). To draw fits, use ll.plot.comparison([...]).")

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from .. import limits
-from ..errors import TableError, check_choice, listing
+from ..errors import AmbiguityError, TableError, check_choice, listing
 from ..tables.checks import refuse_percentages
 from ..tables.columns import Coded, coded, column, count_column, is_measurement, named_columns, row_counts
 from ..tables.labelled import label, several
+from ..tables.sampling import numbers_the_rows, require_frequencies
 from ..tables.table import Table
 
 MOST_COLUMNS, MOST_LEVELS, FEW_LEVELS = 200, 100, 12
@@ -72,6 +73,7 @@ def from_rows(frame: Any, variables: Iterable[str] | None, count: str | None, mi
         cases.notes.append(f"The counts are in the column {count!r}.")
         if (cases.counts % 1).any():
             refuse_percentages(cases.counts)
+        _require_frequencies(count, cases.counts, {name: columns[name] for name in columns if name != count})
 
     factors = {}
     for name in names:
@@ -107,6 +109,22 @@ def from_rows(frame: Any, variables: Iterable[str] | None, count: str | None, mi
     return cases
 
 
+def _require_frequencies(name: str, counts: np.ndarray, others: dict[str, pd.Series]) -> None:
+    """Refuse sampling weights, which would make chance links look strong."""
+    labels = pd.DataFrame({key: values for key, values in others.items() if not numbers_the_rows(values)})
+    cells = len(labels.drop_duplicates())
+    if cells == len(counts) and prod(labels.nunique().tolist()) > 2 * cells:
+        cells = 1  # the rows differ only because there are so many columns
+    try:
+        require_frequencies(name, counts, len(counts), cells)
+    except AmbiguityError as error:
+        raise TableError(
+            f"{error.question} Grouping cannot allow for them: leave out count= to group the respondents, or "
+            "search ll.tabulate(frame, variables, weights=...). "
+            "If they are frequencies, call the column count."
+        ) from None
+
+
 def _not_categories(values: pd.Series, n: float) -> str:
     """Why a column cannot be taken as categories, if it cannot."""
     distinct = values.nunique()
@@ -120,6 +138,8 @@ def _not_categories(values: pd.Series, n: float) -> str:
 def from_table(table: Table, variables: Iterable[str] | None) -> Cases:
     """One row for each occupied cell."""
     table = table if variables is None else table.margin(*several(variables))
+    if table.design is not None:
+        raise TableError("Grouping cannot allow for a survey's design. Use ll.search(table), which does.")
     if table.exposure is not None or not table.possible.all():
         raise TableError("Grouping cannot allow for structural zeros or exposure. Use ll.search(table).")
     cells = np.nonzero(table.counts)

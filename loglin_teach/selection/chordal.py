@@ -9,9 +9,10 @@ from collections.abc import Iterable
 from functools import cache
 from heapq import heappop, heappush
 from itertools import combinations
-from math import inf, log, prod
+from math import inf, lgamma, log, prod
 from typing import NamedTuple
 
+import numpy as np
 from scipy.special import xlogy
 
 from .cases import Cases
@@ -50,12 +51,26 @@ class Chordal:
         price = df * log(self._n)
         # G² is at most what knowing one column perfectly would save, so some margins need no counting.
         most = 2 * min(self._sum(given) - self._sum(given | {i}) for i in (a, b))
-        if most <= price or strata * self.sizes[a] * self.sizes[b] > MOST_CELLS:
+        if (given and most <= price) or strata * self.sizes[a] * self.sizes[b] > MOST_CELLS:
             return -inf, Link(given, 0, df)
         g2 = 2 * (
             self._sum(given | {a, b}) + self._sum(given) - self._sum(given | {a}) - self._sum(given | {b})
         )
+        if not given and g2 <= price and g2 > most / 2:
+            price = min(price, self._price_of_a_key(a, b))
         return round(g2 - price, 6), Link(given, g2, df)
+
+    def _price_of_a_key(self, a: int, b: int) -> float:
+        """The price of a pair, such as a code and its name, in which nearly every combination is absent.
+
+        Such a pair has more parameters than any sample could pay for. But it can be described another way:
+        say which cells occur, and give only those a parameter. BIC is a length of description, so it may
+        charge for the shorter one.
+        """
+        counts = self.cases.margin([self.names[a], self.names[b]])
+        cells, occupied = counts.size, int(np.count_nonzero(counts))
+        which_cells = lgamma(cells + 1) - lgamma(occupied + 1) - lgamma(cells - occupied + 1)
+        return 2 * which_cells + max(occupied - max(counts.shape), 0) * log(self._n)
 
     def _can_join(self, a: int, b: int) -> bool:
         """Whether every route from a to b passes through a shared neighbour."""

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from .. import limits
 from ..errors import ModelError
+from ..fitting.cautions import FRACTIONAL, SPARSE, ZEROS, survey_note
 from ..fitting.fit import Fit, require_table
+from ..fitting.likelihood_ratio import LikelihoodRatio
 from ..fitting.logit_fit import Logit
-from ..fitting.statistics import SPARSE, WEIGHTED, LikelihoodRatio
 from ..models.model import Model, term_name
 from ..tables.table import Table
 from .nesting import is_nested, logit_is_nested, loses_scores
@@ -36,7 +37,7 @@ def _require_comparable(fits: list[Any]) -> None:
     if not all(first.same_data(fit) if isinstance(fit, Logit) else first.table == fit.table for fit in fits):
         raise ModelError(
             "These models were fitted to different data, so neither a test nor BIC can compare them. "
-            "Fit them all to one table, with the same variables, levels, structural zeros and exposure."
+            "Fit them all to one table, with the same levels, structural zeros, exposure and design."
         )
     if any(isinstance(fit, Logit) and fit.ridge for fit in fits):
         raise ModelError(
@@ -76,17 +77,18 @@ def named_fits(fits: Mapping[str, AnyFit] | Iterable[AnyFit]) -> list[tuple[str,
     return list(zip(map(str, fits) if isinstance(fits, Mapping) else map(name_of, given), given, strict=True))
 
 
-def cautions(fits: Iterable[Any]) -> list[str]:
-    """What a reader of these fits' p-values must know."""
-    fits = list(fits)
-    notes = {
-        "Zeros force some expected counts to 0, and the df counts only the other cells.": any(
-            fit.separated if isinstance(fit, Logit) else not fit.exists for fit in fits
-        ),
-        SPARSE: any(fit.sparse for fit in fits),
-        WEIGHTED: fits[0].weighted,
-    }
-    return [note for note, applies in notes.items() if applies]
+def cautions(fits: Iterable[Any], tests: Iterable[LikelihoodRatio] | None = None) -> list[str]:
+    """What a reader must know of the p-values of these fits, or of these ``tests`` between them."""
+    fits, notes = list(fits), []
+    if any(fit.separated if isinstance(fit, Logit) else not fit.exists for fit in fits):
+        notes.append(ZEROS)
+    if any(tested.sparse for tested in (fits if tests is None else tests)):
+        notes.append(SPARSE)
+    if fits[0].fractional:
+        notes.append(FRACTIONAL)
+    if fits[0].design is not None:
+        notes.append(survey_note(fits[0].design))
+    return notes
 
 
 def compare(fits: Any, *more: AnyFit) -> "Results":
@@ -119,9 +121,10 @@ def anova(fits: Any, *more: AnyFit) -> "Results":
     from ..results import results
 
     named = named_fits([fits, *more] if more else fits)
-    changes = [{}, *(_change(lrt(a, b)) for (_, a), (_, b) in pairwise(named))]
+    tests = [lrt(a, b) for (_, a), (_, b) in pairwise(named)]
+    changes = [{}, *map(_change, tests)]
     rows = [{"model": name, "g2": f.g2, "df": f.df} | c for (name, f), c in zip(named, changes, strict=True)]
-    return results(rows, "model", cautions(fit for _, fit in named))
+    return results(rows, "model", cautions((fit for _, fit in named), tests))
 
 
 def k_way_tests(table: Table) -> "Results":
@@ -135,12 +138,12 @@ def k_way_tests(table: Table) -> "Results":
     variables = require_table(table).variables
     limits.check("variables", len(variables), MOST_SCREENED, "Use a margin, or ll.group_variables().")
     fits = [Fit(table, Model.of_order(variables, k)) for k in range(len(variables) + 1)]
+    tests = [LikelihoodRatio(lower, fit) for lower, fit in pairwise(fits)]
     rows = [
-        {"order": k, "g2": fit.g2, "df": fit.df} | _change(LikelihoodRatio(lower, fit))
-        for k, (lower, fit) in enumerate(pairwise(fits), 1)
+        {"order": k, "g2": fits[k].g2, "df": fits[k].df} | _change(test) for k, test in enumerate(tests, 1)
     ]
     note = "G² and df are for all terms up to that order; ΔG² and p test the terms of that order alone."
-    return results(rows, "order", [note, *cautions(fits)])
+    return results(rows, "order", [note, *cautions(fits, tests)])
 
 
 def partial_associations(table: Table, order: int | None = None) -> "Results":
@@ -162,15 +165,16 @@ def partial_associations(table: Table, order: int | None = None) -> "Results":
         )
     terms = {k: list(combinations(variables, k)) for k in (orders if order is None else [order])}
     limits.check("tests", sum(map(len, terms.values())), MOST_FITS, "Pass order=2, or use a margin.")
-    rows, fits = [], []
+    rows, notes = [], []
     for k in terms:
-        fits.append(full := Fit(table, Model.of_order(variables, k)))
+        full = Fit(table, Model.of_order(variables, k))
         for term in terms[k]:
             partial = LikelihoodRatio(Fit(table, full.model.dropping(term)), full)
             marginal = Fit(table.margin(*term), Model.of_order(term, k - 1))
+            notes += cautions([full], [partial])
             rows.append(
                 {"term": term_name(term)}
                 | _change(partial)
                 | {"marginal_g2": marginal.g2, "marginal_p": marginal.p_value}
             )
-    return results(rows, "term", cautions(fits))
+    return results(rows, "term", notes)

@@ -4,11 +4,10 @@ Make up a typical table that obeys the smaller model. The models are nested exac
 reproduces it.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from ..errors import FitError
+from ..fitting.conditioning import wildness
 from ..fitting.fit import Fit
 from ..fitting.linear_algebra import solve, span
 from ..fitting.logit_fit import Logit
@@ -61,9 +60,7 @@ def loses_scores(table: Table, smaller: Model, larger: Model) -> bool:
 
 def logit_is_nested(smaller: Logit, larger: Logit) -> bool:
     """The same question for two logits of the same groups."""
-    inner, outer = (
-        replace(f.solution.likelihood, x=f.solution.likelihood.x[f.pattern]) for f in (smaller, larger)
-    )
+    inner, outer = smaller.by_group(), larger.by_group()
     if len(smaller.outcomes) > 2 and inner.link is not outer.link:
         # Links agree only where each pattern of predictors is free to have any probabilities.
         patterns = len(larger.solution.likelihood.x)
@@ -73,9 +70,9 @@ def logit_is_nested(smaller: Logit, larger: Logit) -> bool:
     if smaller.outcomes != larger.outcomes:
         full = np.pad(eta, ((0, 0), (1, 0)))[:, [smaller.outcomes.index(o) for o in larger.outcomes]]
         eta = full[:, 1:] - full[:, :1]
-    return _spans(
-        Dense(np.vstack([outer.x @ t for t in outer.t])), eta.T.ravel(), np.ones(eta.size, dtype=bool)
-    )
+    shrink = np.maximum(wildness(inner.x), wildness(outer.x))[:, None]
+    design = Dense(np.vstack([outer.x / shrink @ t for t in outer.t]))
+    return _spans(design, (eta / shrink).T.ravel(), np.ones(eta.size, dtype=bool))
 
 
 def _spans(design: Design, eta: np.ndarray, cells: np.ndarray) -> bool:

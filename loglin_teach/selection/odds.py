@@ -5,12 +5,12 @@ from itertools import pairwise, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.special import ndtri
 
 from .. import limits
 from ..errors import ModelError, TableError, listing
+from ..fitting.cautions import FRACTIONAL
+from ..fitting.coefficients import critical_value
 from ..fitting.fit import Fit, require_table
-from ..fitting.statistics import WEIGHTED
 from ..tables.labelled import several
 from ..tables.table import Table
 
@@ -38,11 +38,15 @@ def cross(table: Table, row: str | None, column: str | None, given: Any = ()) ->
     return margin
 
 
-def normal_quantile(level: float) -> float:
-    """The multiple of the standard error that gives an interval of this confidence."""
+def check_level(level: float) -> None:
+    """Refuse a confidence level that is not a probability."""
     if not isinstance(level, float) or not 0 < level < 1:
         raise ModelError("The confidence level must be between 0 and 1, such as level=0.95.")
-    return float(ndtri(0.5 + level / 2))
+
+
+def interval_factor(table: Table, level: float, se: Any) -> Any:
+    """What an odds ratio is divided and multiplied by to give its interval."""
+    return np.exp(critical_value(level, None if table.design is None else table.design.df) * se)
 
 
 def local_odds_ratios(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -51,6 +55,19 @@ def local_odds_ratios(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     with np.errstate(divide="ignore", invalid="ignore"):
         variance = 1 / a + 1 / b + 1 / c + 1 / d
         return a * d / (b * c), np.sqrt(np.where(np.isfinite(variance), variance, np.nan))
+
+
+def table_odds_ratios(table: Table, add: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
+    """The same for a table, with its other variables as a third axis. A survey's errors are linearised."""
+    cells = (table.counts + add * table.possible).reshape(*table.shape[:2], -1)
+    ratio, se = local_odds_ratios(cells)
+    if table.design is not None:
+        for i, j, k in np.argwhere(np.isfinite(se)):
+            # The log odds ratio moves by ±1/count for each of its four cells.
+            slopes = np.zeros(cells.shape)
+            slopes[i : i + 2, j : j + 2, k] = np.array([[1, -1], [-1, 1]]) / cells[i : i + 2, j : j + 2, k]
+            se[i, j, k] = np.sqrt(max(table.design.covariance(slopes.reshape(-1, 1)).item(), 0))
+    return ratio, se
 
 
 def _steps(levels: Sequence[str]) -> list[str]:
@@ -79,6 +96,7 @@ def odds_ratios(
     """
     from ..results import results
 
+    check_level(level)
     fitted = isinstance(data, Fit)
     table = cross(
         data.table.with_counts(data.expected) if isinstance(data, Fit) else data, row, column, given
@@ -87,13 +105,12 @@ def odds_ratios(
     if not isinstance(add, int | float) or add < 0:
         raise ModelError("add must be zero or a positive number, such as add=0.5.")
     (row, rows), (column, columns), *strata = table.levels.items()
-    cells = table.with_counts(table.counts + add * table.possible).counts.reshape(*table.shape[:2], -1)
-    ratio, se = (np.moveaxis(x, 2, 0).ravel() for x in local_odds_ratios(cells))
+    ratio, se = (np.moveaxis(x, 2, 0).ravel() for x in table_odds_ratios(table, add))
     where = [", ".join(labels) for labels in product(*(levels for _, levels in strata))]
     blocks = [" × ".join(filter(None, pair)) for pair in product(_steps(rows), _steps(columns))]
     names = [": ".join(filter(None, pair)) or "all" for pair in product(where, blocks)]
     index = ", ".join(name for name, _ in strata) or f"{row} × {column}"
-    spread = np.exp(normal_quantile(level) * se)
+    spread = interval_factor(table, level, se)
     interval = {} if fitted else {"lower": ratio / spread, "upper": ratio * spread, "se_log": se}
     why = np.select(
         [np.isnan(ratio), np.isnan(se)], ["undefined: empty cells", "an empty cell; no interval"], ""
@@ -103,7 +120,12 @@ def odds_ratios(
     else:
         meaning = f"Local odds ratios of neighbouring levels of {row} and {column}."
     notes = [meaning + (" From the expected counts." if fitted else f" Intervals are {100 * level:g}%.")]
-    notes += [f"{add:g} was added to each count."] * bool(add) + [WEIGHTED] * (table.weighted and not fitted)
+    if add:
+        notes.append(f"{add:g} was added to each count.")
+    if table.design is not None:
+        notes.append(f"Intervals allow for the survey's design ({table.design.description}).")
+    elif table.weighted and not fitted:
+        notes.append(FRACTIONAL)
     frame = results({"_": names, "odds_ratio": ratio, **interval, "note": why}, "_", notes)
     frame.index.name = index
     return frame

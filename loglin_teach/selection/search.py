@@ -11,17 +11,23 @@ import numpy as np
 from .. import limits
 from ..errors import ModelError, check_choice
 from ..fitting.fit import Fit, require_table
-from ..fitting.statistics import tail
 from ..models.model import Model, Term, term_name
 from ..models.specify import Spec, specify
 from ..shown import Shown
 from ..tables.table import Table
-from .lattice import TIE, Cost, Lattice, Score, Terms, backward, exhaustive, forward, ranked
+from .exhaustive import exhaustive, ranked
+from .lattice import TOO_LARGE, Change, Lattice, Terms
+from .stepwise import ByPenalty, ByTest, backward, best_of_both, forward, steps_between, tested_from_both
 
 if TYPE_CHECKING:
     from ..results import Results
 
 MOST_VARIABLES, MOST_EXHAUSTIVE, MOST_CELLS, MOST_TERMS = 12, 5, 100_000, 250
+CASES_A_PARAMETER = 5  # with fewer, the start's own terms cannot be tested
+SMALL_TABLE, MOSTLY_FULL = 100, 0.9  # cells; and the share occupied below which a larger table is sparse
+# The work that the default search spends on trying every model, in fits and in cells fitted. A fit to a
+# table with zeros may need a linear program, which takes as long as several plain fits.
+QUICK_FITS, QUICK_CELLS, SPARSE_COST = 600, 500_000, 4
 CLOSE = 2  # by custom, a smaller gap in AIC or BIC is no reason to prefer a model
 FEWER = "Search a margin of the table, or find the variables that go together with ll.group_variables()."
 
@@ -30,11 +36,23 @@ FEWER = "Search a margin of the table, or find the variables that go together wi
 class Search(Shown):
     """The result of ``ll.search``.
 
-    ``best`` is the chosen fit. ``path`` has a row for each step, and ``ranking`` lists the best models
-    met, with the ``Model`` of each row in the column ``fitted``. ``dropped`` and ``added`` hold the terms
-    in order. ``n_models`` is the number of models compared, and ``kept`` the model that all of them contain.
-    ``overlooked`` lists strong terms that lost only because the cells they empty count against their df.
+    Attributes
+    ----------
+    best : Fit
+        The chosen model.
+    path : data frame
+        A row for each step to it. ``dropped`` and ``added`` hold the same terms, in order.
+    ranking : data frame
+        The best models met, with the ``Model`` of each in the column ``fitted``.
+    n_models : int
+        The number of models compared.
+    complete : bool
+        Whether that is all of them, so that no model is better.
+    kept : Model
+        What all of them contain.
 
+    Examples
+    --------
     >>> result = ll.search(ll.load("ucb_admissions"))
     >>> result.dropped
     [('admit', 'gender', 'department'), ('admit', 'gender')]
@@ -52,7 +70,7 @@ class Search(Shown):
     added: list[Term]
     n_models: int
     kept: Model
-    overlooked: list[Term]
+    complete: bool
     notes: tuple[str, ...]
 
     @property
@@ -64,7 +82,7 @@ class Search(Shown):
 def search(
     table: Table,
     criterion: str = "bic",
-    method: str = "backward",
+    method: str = "auto",
     start: Spec | None = None,
     *,
     keep: Spec | None = None,
@@ -72,75 +90,115 @@ def search(
     top: int = 10,
     progress: bool = True,
 ) -> Search:
-    """Search for a hierarchical model by ``"bic"``, ``"aic"`` or ``"lrt"`` (tests at level ``alpha``).
+    """Search for a hierarchical model. The main effects always stay.
 
-    ``"backward"`` drops one term a step from ``start``, by default the saturated model. ``"forward"``
-    adds one a step, by default to independence. ``"exhaustive"`` compares every model of up to five
-    variables. The main effects always stay, as do the terms of the model ``keep``. ``top`` is the length of
-    the ranking. A search that runs for some seconds reports its ``progress``.
+    Parameters
+    ----------
+    table : Table
+    criterion : {"bic", "aic", "lrt"}
+        What judges a model. ``"lrt"`` is likelihood-ratio tests at level ``alpha``.
+    method : {"auto", "backward", "forward", "exhaustive"}
+        ``"auto"`` searches from both directions, then tries every model if that is quick. ``"backward"``
+        drops one term a step, and ``"forward"`` adds one. ``"exhaustive"`` takes up to five variables.
+    start : model, optional
+        Where a forward search begins, and for the others the largest model tried. By default that is
+        the largest that the data can support.
+    keep : model, optional
+        Terms that every model contains.
+    alpha : float
+    top : int
+        The length of the ranking.
+    progress : bool
+        Whether a search that runs for some seconds says how far it has got.
 
+    Returns
+    -------
+    Search
+        ``.best`` is the chosen fit.
+
+    Examples
+    --------
     >>> table = ll.load("detergent")
-    >>> [ll.search(table, "aic", way).best.model.brackets() for way in ("backward", "exhaustive")]
-    ['[TUP][TW][UPW]', '[TP][TW][UP]']
+    >>> [ll.search(table, "aic", way).best.model.brackets() for way in ("auto", "backward")]
+    ['[TP][TW][UP]', '[TUP][TW][UPW]']
     >>> ll.search(ll.load("ucb_admissions"), keep="admit:gender").best.model.brackets()
     '[AG][AD][GD]'
     """
-    from ..results import results
-
     criterion = criterion.lower() if isinstance(criterion, str) else criterion
     _check(require_table(table), criterion, method, start, alpha, top)
     given = _model(table, [] if start is None else start)
     kept = _model(table, [] if keep is None else keep, given)
-    lattice = Lattice(table, kept, progress)
-    first, notes = lattice.forced | frozenset(given.terms), list[str]()
+    first = frozenset(kept.terms) | frozenset(given.terms)
+    ceiling = first if method == "auto" and start is not None else None
+    lattice = Lattice(table, kept, progress, ceiling, lenient=method == "auto")
+    order = len(table.variables)
     if start is None and method != "forward":
-        order = len(table.variables) if method == "exhaustive" else _starting_order(lattice)
-        first |= frozenset(Model.of_order(table.variables, order).terms)
-        if order < len(table.variables):
-            notes.append(
-                f"The table is too large or sparse to start from the saturated model, so the search began "
-                f"with all terms of up to {order} variables. Pass start= to begin elsewhere."
-            )
-    if method == "backward":
+        order = _supported_order(lattice)
+        first |= _up_to(table, order)
+    if method in ("auto", "backward"):
         limits.check("terms to drop", len(first - lattice.forced), MOST_TERMS, 'Try start=".^2".')
 
-    measure, penalty = ("aic", 2.0) if criterion == "aic" else ("bic", log(table.n))
-    cost = _by_test(alpha) if criterion == "lrt" else _by_penalty(penalty)
+    penalty = 2.0 if criterion == "aic" else log(table.n)
+    judge = ByTest(lattice, alpha) if criterion == "lrt" else ByPenalty(lattice, penalty)
     try:
-        path = (forward if method == "forward" else backward)(lattice, first, cost)
-        count = exhaustive(lattice, first, penalty, top) if method == "exhaustive" else len(lattice.scores)
-        leaders = ranked(lattice, penalty, top)
-        overlooked = _overlooked(lattice, path[-1], penalty)
-        if method == "backward" and start is None and criterion != "lrt":
-            notes += _second_opinion(lattice, path[-1], measure, penalty)
+        path, all_models = _walk(judge, method, first, top)
+        steps = _steps(lattice, path)
     finally:
         lattice.finish()
-    if method == "exhaustive":
-        path = leaders[:1]
 
-    ranking = [_row(lattice, terms) for terms in leaders]
-    for row in ranking:
-        row["behind"] = max(row[measure] - ranking[0][measure], 0.0)
-    other = "bic" if measure == "aic" else "aic"
+    notes = []
+    if order < len(table.variables) and not all_models:
+        notes.append(
+            "The table is too large or sparse to start from the saturated model, so the search came down "
+            f"from all terms of up to {order} variables. Pass start= to begin elsewhere."
+        )
+    if TOO_LARGE in lattice.scores.values():
+        notes.append(
+            "Some models have too many parameters to fit to a table with zeros, and were passed over."
+        )
     return Search(
-        Fit(table, lattice.model(path[-1])),
-        criterion,
-        method,
-        alpha,
-        results(_steps(lattice, path), "step", hidden=["fitted", "model", other]),
-        results(ranking, "model", hidden=["fitted"]),
-        [term for before, after in pairwise(path) for term in before - after],
-        [term for before, after in pairwise(path) for term in after - before],
-        count,
-        kept,
-        overlooked,
-        tuple(notes),
+        best=lattice.fit(path[-1]),
+        criterion=criterion,
+        method=method,
+        alpha=alpha,
+        path=_path_table(steps, criterion),
+        ranking=_ranking(lattice, penalty, top),
+        dropped=[term for before, after in pairwise(path) for term in before - after],
+        added=[term for before, after in pairwise(path) for term in after - before],
+        n_models=all_models or len(lattice.scores),
+        kept=kept,
+        complete=bool(all_models),
+        notes=tuple(notes),
     )
+
+
+def _walk(judge: ByPenalty | ByTest, method: str, first: Terms, top: int) -> tuple[list[Terms], int | None]:
+    """The path to the chosen model, and the number of models if every one was compared."""
+    lattice = judge.lattice
+    if method == "backward":
+        return backward(judge, first), None
+    if method == "forward":
+        return forward(judge, first), None
+    if isinstance(judge, ByTest):
+        return tested_from_both(judge, first, log(lattice.table.n)), None
+
+    path, table = best_of_both(judge, first), lattice.table
+    if len(table.variables) > MOST_EXHAUSTIVE:
+        return path, None
+    largest = lattice.ceiling or _up_to(table, len(table.variables))
+    if method == "exhaustive":
+        count = exhaustive(lattice, largest, judge.penalty, top)
+        return ranked(lattice, judge.penalty, 1), count
+    fits = min(QUICK_FITS, QUICK_CELLS / table.counts.size) / (1 if table.counts.all() else SPARSE_COST)
+    # If a full ranking takes too long, making sure of the winner may still be quick.
+    count = exhaustive(lattice, largest, judge.penalty, top, fits)
+    count = count or exhaustive(lattice, largest, judge.penalty, 1, fits)
+    return path + steps_between(lattice, path[-1], ranked(lattice, judge.penalty, 1)[0]), count
 
 
 def _check(table: Table, criterion: str, method: str, start: Any, alpha: Any, top: Any) -> None:
     check_choice("criterion", criterion, ["bic", "aic", "lrt"])
-    check_choice("method", method, ["backward", "forward", "exhaustive"])
+    check_choice("method", method, ["auto", "backward", "forward", "exhaustive"])
     if not isinstance(alpha, Real) or not 0 < float(alpha) < 1:
         raise ModelError("alpha is the level of each test. Give a number between 0 and 1, such as 0.05.")
     if not isinstance(top, Integral) or top < 1:
@@ -148,7 +206,7 @@ def _check(table: Table, criterion: str, method: str, start: Any, alpha: Any, to
     if table.n <= 1:
         raise ModelError("A search needs more than one case. Give counts, not proportions.")
     if method == "exhaustive":
-        stepwise = 'Use method="backward" or "forward".'
+        stepwise = 'Leave out method=, or use "backward" or "forward".'
         limits.check("variables in an exhaustive search", len(table.variables), MOST_EXHAUSTIVE, stepwise)
         if criterion == "lrt":
             raise ModelError(f"Tests compare only nested models, so they cannot rank them all. {stepwise}")
@@ -169,66 +227,59 @@ def _model(table: Table, spec: Spec, start: Model | None = None) -> Model:
     return Model.of(table.variables, margins, model.cell_terms + (start.cell_terms if start else ()))
 
 
-def _starting_order(lattice: Lattice) -> int:
-    """Every order, unless that means very many terms, or many that a sparse table cannot estimate."""
+def _up_to(table: Table, order: int) -> Terms:
+    return frozenset(Model.of_order(table.variables, order).terms)
+
+
+def _supported_order(lattice: Lattice) -> int:
+    """The highest order of terms that the data can support, or else 2."""
     table = lattice.table
-    count, occupied = len(table.variables), np.count_nonzero(table.counts)
-    sparse = count > 4 and table.counts.size > 100 and occupied < 0.9 * table.possible.sum()
+    most = table.n / CASES_A_PARAMETER
+    occupied, possible = np.count_nonzero(table.counts), np.count_nonzero(table.possible)
+    if possible > SMALL_TABLE and occupied < MOSTLY_FULL * possible:
+        most = min(most, occupied / 2, limits.PARAMETERS)
+    count = len(table.variables)
     for order in range(count, 2, -1):
-        terms = frozenset(Model.of_order(table.variables, order).terms)
-        if len(terms) - count <= MOST_TERMS and not (sparse and lattice.parameters(terms) > occupied / 2):
+        terms = _up_to(table, order)
+        if len(terms) - count <= MOST_TERMS and lattice.parameters(terms) <= most:
             return order
     return min(count, 2)
 
 
-def _second_opinion(lattice: Lattice, chosen: Terms, measure: str, penalty: float) -> list[str]:
-    """One unlucky high-order term can stop a backward search early. Coming from below shows when it has."""
-    rival = forward(lattice, lattice.forced, _by_penalty(penalty))[-1]
-    gap = lattice.scores[chosen].criterion(penalty) - lattice.scores[rival].criterion(penalty)
-    if gap < CLOSE:
-        return []
-    return [
-        f'The search stopped short: method="forward" reaches {lattice.model(rival).brackets()}, '
-        f"whose {measure.upper()} is lower by {gap:.1f}."
-    ]
-
-
-def _overlooked(lattice: Lattice, chosen: Terms, penalty: float) -> list[Term]:
-    """The terms that are worth their parameters, but not the df of the cells that they would fit as zero."""
-    table, now, gains = lattice.table, lattice.scores[chosen], {}
-    for term in lattice.addable(chosen) if not table.counts[table.possible].all() else []:
-        after, width = lattice.score(chosen | {term}), lattice.parameters(frozenset([term])) - 1
-        if now.df - after.df > width:
-            gains[term] = now.g2 - after.g2 - penalty * width
-    return sorted((term for term in gains if gains[term] > CLOSE), key=lambda term: -gains[term])
-
-
-def _by_penalty(penalty: float) -> Cost:
-    return lambda now, after: (round(after.criterion(penalty) - now.criterion(penalty), 9) + TIE,)
-
-
-def _by_test(alpha: float) -> Cost:
-    def cost(now: Score, after: Score) -> tuple[float, ...]:
-        g2, df = abs(after.g2 - now.g2), max(abs(after.df - now.df), 1)
-        # Very small p-values are all 0 in a computer, so the size of the gain settles their order.
-        p = tail(g2, df)
-        return (alpha - p,) if after.df >= now.df else (-1 if p < alpha else 1, p, df - g2)
-
-    return cost
-
-
 def _row(lattice: Lattice, terms: Terms) -> dict[str, Any]:
-    model, score = lattice.model(terms), lattice.scores[terms]
-    criteria = {"aic": score.criterion(2), "bic": score.criterion(log(lattice.table.n))}
-    return {"model": model.brackets(), **score._asdict(), **criteria, "fitted": model}
+    model, score = lattice.model(terms), lattice.score(terms)
+    return {
+        "model": model.brackets(),
+        "g2": score.g2,
+        "df": score.df,
+        "aic": score.criterion(2),
+        "bic": score.criterion(log(lattice.table.n)),
+        "fitted": model,
+    }
 
 
 def _steps(lattice: Lattice, path: list[Terms]) -> list[dict[str, Any]]:
-    untested = dict.fromkeys(["delta_g2", "delta_df", "p_value"], np.nan)
-    rows = [{"step": "start"} | _row(lattice, path[0]) | untested]
+    rows = [{"step": "start"} | _row(lattice, path[0]) | Change()._asdict()]
     for before, after in pairwise(path):
-        (term,), a, b = before ^ after, lattice.scores[before], lattice.scores[after]
-        g2, df = abs(a.g2 - b.g2), abs(a.df - b.df)
+        (term,) = before ^ after
         step = {"step": f"{'add' if term in after else 'drop'} {term_name(term)}"}
-        rows.append(step | _row(lattice, after) | {"delta_g2": g2, "delta_df": df, "p_value": tail(g2, df)})
+        rows.append(step | _row(lattice, after) | lattice.test(before, after)._asdict())
     return rows
+
+
+def _path_table(steps: list[dict[str, Any]], criterion: str) -> "Results":
+    from ..results import results
+
+    return results(steps, "step", hidden=["fitted", "model", "bic" if criterion == "aic" else "aic"])
+
+
+def _ranking(lattice: Lattice, penalty: float, top: int) -> "Results":
+    from ..results import results
+
+    leaders = ranked(lattice, penalty, top)
+    best = lattice.score(leaders[0]).criterion(penalty)
+    rows = []
+    for terms in leaders:
+        behind = lattice.score(terms).criterion(penalty) - best
+        rows.append(_row(lattice, terms) | {"behind": max(behind, 0.0)})
+    return results(rows, "model", hidden=["fitted"])

@@ -8,7 +8,10 @@ import numpy as np
 from .. import limits
 from ..errors import ModelError, TableError
 from ..fitting.fit import Fit
+from ..fitting.multiplicative import RunawayError
+from ..models.model import Model
 from ..shown import Shown
+from ..tables.table import Table
 from .comparison import lrt
 
 MOST_DRAWS = 100_000
@@ -24,6 +27,11 @@ class Simulation(Shown):
     chi_square_p: float
     draws: np.ndarray
     seed: int
+
+    @property
+    def statistic(self) -> float:
+        """The observed G², under the name that every test uses."""
+        return self.g2
 
     @property
     def p_value(self) -> float:
@@ -48,12 +56,15 @@ def simulate(fit: Fit, larger: Fit | None = None, *, draws: int = 999, seed: int
     if not isinstance(fit, Fit):
         raise ModelError("Give a log-linear fit, from ll.fit() or logit.loglinear().")
     test = fit if larger is None else lrt(fit, larger)
-    if larger is not None and larger.df > fit.df:
+    if larger is not None and getattr(test, "smaller", fit) is not fit:
         fit, larger = larger, fit
-    if fit.weighted:
+    if fit.design is not None:
         raise TableError(
-            "Simulation draws whole cases, and these counts are weights. Use the unweighted counts."
+            "Simulation draws cases independently and with equal chances, which a survey's design does not. "
+            "Use the fit's own p-value, which is corrected for the design."
         )
+    if fit.weighted:
+        raise TableError("Simulation draws whole cases, and these counts are not whole. Use the frequencies.")
     if not isinstance(draws, int | np.integer) or draws < 1:
         raise ModelError("draws must be a whole number above zero, such as draws=999.")
     if not isinstance(seed, int | np.integer) or seed < 0:
@@ -73,5 +84,13 @@ def simulate(fit: Fit, larger: Fit | None = None, *, draws: int = 999, seed: int
     for i in range(draws):
         counts[inside] = random.multinomial(int(fit.n), expected[inside] / expected.sum())
         table = fit.table.with_counts(counts)
-        g2[i] = Fit(table, fit.model).g2 - (0 if larger is None else Fit(table, larger.model).g2)
+        g2[i] = _deviance(table, fit.model) - (0 if larger is None else _deviance(table, larger.model))
     return Simulation(test.g2, test.df, test.p_value, g2, seed)
+
+
+def _deviance(table: Table, model: Model) -> float:
+    """A simulated table's G². Chance zeros may leave scores with no estimate, but G² still has a limit."""
+    try:
+        return Fit(table, model).g2
+    except RunawayError as error:
+        return error.g2

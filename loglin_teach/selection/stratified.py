@@ -1,16 +1,18 @@
 """Mantel-Haenszel and its relatives, for a 2×2 table in each of several strata."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import nan
 
 import numpy as np
 
 from ..errors import TableError
-from ..fitting.statistics import ChiSquare
+from ..fitting.chi_square import ChiSquare, RaoScott
+from ..fitting.fit import fit
+from ..fitting.likelihood_ratio import LikelihoodRatio
 from ..shown import Shown
 from ..tables.table import Table
-from .odds import cross, local_odds_ratios, normal_quantile
+from .odds import check_level, cross, interval_factor, local_odds_ratios
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,7 +46,7 @@ def stratified(
     """
     from statsmodels.stats.contingency_tables import StratifiedTable
 
-    normal_quantile(level)
+    check_level(level)
     if strata is None:
         strata = [name for name in getattr(table, "variables", ()) if name not in (row, column)]
     table = cross(table, row, column, strata)
@@ -71,7 +73,7 @@ def stratified(
         z, w = np.log(ratio), se**-2
         woolf = ChiSquare("Woolf", float(w @ (z - np.average(z, weights=w)) ** 2), df)
     sparse = bool((cells.sum(0) * cells.sum(1)[:, None] / cells.sum((0, 1)) < 5).mean() > 0.2)
-    return Stratified(
+    result = Stratified(
         table,
         level,
         common,
@@ -83,6 +85,43 @@ def stratified(
         int((~useful).sum()),
         sparse,
     )
+    return result if table.design is None else _for_survey(result)
+
+
+def _for_survey(result: Stratified) -> Stratified:
+    """Correct each test as its log-linear counterpart is corrected, and linearise the interval."""
+    table, common = result.table, result.common_odds_ratio
+    assert table.design is not None
+    row, column, *strata = table.variables
+    independent = fit(table, [[row, *strata], [column, *strata]])
+    homogeneous = fit(table, independent.model.adding((row, column)))
+
+    def corrected(test: ChiSquare | None, correction: RaoScott | None) -> ChiSquare | None:
+        return test and replace(test, correction=correction)
+
+    interval = result.common_odds_ratio_ci
+    if 0 < common < np.inf:
+        slopes = _mantel_haenszel_slopes(table.counts.reshape(2, 2, -1).astype(float))
+        se = np.sqrt(table.design.covariance(slopes.reshape(-1, 1)).item())
+        spread = float(interval_factor(table, result.level, se))
+        interval = (common / spread, common * spread)
+    return replace(
+        result,
+        common_odds_ratio_ci=interval,
+        cmh=replace(result.cmh, correction=LikelihoodRatio(independent, homogeneous).correction),
+        breslow_day=corrected(result.breslow_day, homogeneous.correction),
+        breslow_day_tarone=corrected(result.breslow_day_tarone, homogeneous.correction),
+        woolf=corrected(result.woolf, homogeneous.correction),
+    )
+
+
+def _mantel_haenszel_slopes(cells: np.ndarray) -> np.ndarray:
+    """How the log of Σ(ad/n) / Σ(bc/n) moves with each count."""
+    (a, b), (c, d) = cells
+    n = np.maximum(cells.sum((0, 1)), np.finfo(float).tiny)
+    top, bottom = (a * d / n).sum(), (b * c / n).sum()
+    through_n = (b * c / bottom - a * d / top) / n / n
+    return np.array([[d / top, -c / bottom], [-b / bottom, a / top]]) / n + through_n
 
 
 def _breslow_day(cells: np.ndarray, common: float) -> tuple[ChiSquare, ChiSquare]:

@@ -9,11 +9,11 @@ from math import exp, lgamma, sqrt
 import numpy as np
 
 from ..errors import LimitError, TableError
+from ..fitting.chi_square import ChiSquare
 from ..fitting.fit import Fit, fit
-from ..fitting.statistics import tail
 from ..shown import Shown
 from ..tables.table import Table
-from .odds import cross, local_odds_ratios, normal_quantile
+from .odds import check_level, cross, interval_factor, table_odds_ratios
 
 MOST_EXACT_STEPS = 1_000_000
 MOST_EXACT_CASES = 1e8
@@ -40,8 +40,13 @@ class TwoWay(Shown):
 
     @property
     def p_value(self) -> float:
-        """The p-value of Pearson's X²."""
-        return tail(self.x2, self.df)
+        """The p-value of Pearson's X², with the Rao-Scott correction for a survey."""
+        return ChiSquare("X²", self.x2, self.df, self.fit.correction).p_value
+
+    @property
+    def statistic(self) -> float:
+        """Pearson's X², under the name that every test uses."""
+        return self.x2
 
     @property
     def cramers_v(self) -> float:
@@ -56,14 +61,14 @@ class TwoWay(Shown):
     @property
     def odds_ratio_ci(self) -> tuple[float, float]:
         """The odds ratio's Wald interval; NaN if a cell is empty."""
-        spread = exp(normal_quantile(self.level) * self._odds[1])
+        spread = float(interval_factor(self.fit.table, self.level, self._odds[1]))
         return self.odds_ratio / spread, self.odds_ratio * spread
 
     @property
     def _odds(self) -> tuple[float, float]:
         if self.fit.table.shape != (2, 2):
             raise TableError("Only a 2×2 table has one odds ratio. Use ll.odds_ratios() for the local ones.")
-        ratio, se = local_odds_ratios(self.fit.table.counts)
+        ratio, se = table_odds_ratios(self.fit.table)
         return ratio.item(), se.item()
 
     @property
@@ -75,6 +80,11 @@ class TwoWay(Shown):
     def fisher_p(self) -> float:
         """Fisher's exact p-value: the chance of a table with these margins and no more probable."""
         table, counts = self.fit.table, self._occupied
+        if table.design is not None:
+            raise TableError(
+                "Fisher's test counts the ways to deal out cases that are independent and equally likely "
+                "to be sampled, so it cannot be corrected for a survey's design. Use .p_value."
+            )
         if table.weighted or not table.possible.all():
             raise TableError("Fisher's test needs whole counts and no structural zeros. Use the G² test.")
         if counts.shape == (2, 2) and table.n <= MOST_EXACT_CASES:
@@ -142,13 +152,18 @@ def two_way(
     >>> round(result.x2, 2), round(result.cramers_v, 3), result.odds_ratio, f"{result.fisher_p:.1e}"
     (36.36, 0.302, 3.5, '2.3e-09')
     """
-    normal_quantile(level)
+    check_level(level)
     table = cross(table, row, column)
     independence = fit(table, [[name] for name in table.variables])
     x2 = independence.x2
     if yates:
         if independence.table.shape != (2, 2):
             raise TableError("Yates's correction is for 2×2 tables. Leave out yates=True.")
+        if table.design is not None:
+            raise TableError(
+                "Yates's correction imitates Fisher's test, which does not hold for a survey's design. "
+                "Leave out yates=True."
+            )
         expected = np.asarray(independence.expected)
         gaps = (abs(independence.table.counts - expected) - 0.5).clip(0)
         x2 = float((gaps**2 / np.where(expected > 0, expected, 1)).sum())

@@ -1,12 +1,13 @@
 """How a data frame's columns become levels and counts. Tables and logits share these rules."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from .. import limits
 from ..errors import TableError, listing, unknown
 from .binning import Rule, rule
 from .checks import amounts
@@ -48,7 +49,7 @@ def named_columns(frame: Any) -> dict[str, pd.Series]:
     return columns
 
 
-def column(columns: dict[str, pd.Series], name: object) -> pd.Series:
+def column(columns: Mapping[str, pd.Series], name: object) -> pd.Series:
     """One column, or a refusal that suggests the nearest name."""
     if label(name) not in columns:
         raise TableError(unknown("column", name, columns))
@@ -61,7 +62,12 @@ def is_numeric(values: pd.Series) -> bool:
 
 
 def count_column(columns: dict[str, Any], count: object, taken: Iterable[str] = ()) -> str | None:
-    """The column of counts: the one named, else the one with a name such as Freq that is not ``taken``."""
+    """The column of counts: the one named, else the one with a name such as Freq that is not ``taken``.
+
+    A ``count`` of False says that there is none.
+    """
+    if count is False:
+        return None
     if count is not None:
         column(columns, count)
         return label(count)
@@ -71,18 +77,23 @@ def count_column(columns: dict[str, Any], count: object, taken: Iterable[str] = 
     return found[0] if found else None
 
 
-def plan(columns: dict[str, Any], variables: Any, count: Any, exposure: Any, bins: Any) -> Plan:
-    """Check the user's choices against the columns' names. By default every other column is a variable."""
+def plan(
+    columns: dict[str, Any], variables: Any, count: Any, exposure: Any, bins: Any, design: Sequence[str] = ()
+) -> Plan:
+    """Check the user's choices against the columns' names. By default every other column is a variable.
+
+    ``design`` names the columns of a survey's design, beside which there is no column of counts.
+    """
     if not isinstance(bins, Mapping | None):
         raise TableError('Give the bins as a dictionary, such as {"age": 4} or {"age": [30, 60]}.')
     rules = {label(name): None if how is None else rule(how) for name, how in (bins or {}).items()}
     names = [] if variables is None else [label(name) for name in several(variables)]
     exposure = None if exposure is None else label(exposure)
     taken = [*names, *rules, *([] if exposure is None else [exposure])]
-    for name in taken:
+    for name in [*taken, *design]:
         column(columns, name)
-    count = count_column(columns, count, taken)
-    names = names or [name for name in columns if name not in (count, exposure)]
+    count = None if design else count_column(columns, count, taken)
+    names = names or [name for name in columns if name not in (count, exposure, *design)]
     parts = [*names, *(name for name in (count, exposure) if name is not None)]
     if twice := [name for name, times in Counter(parts).items() if times > 1]:
         raise TableError(f"{listing(twice)} is named twice. Use it once: as a variable, count or exposure.")
@@ -117,7 +128,7 @@ def measurement_refusal(name: str, distinct: int, count: str | None) -> TableErr
         f"bins={{{name!r}: 4}}, leave it out with variables=[...], or keep every value with "
         f"bins={{{name!r}: None}}."
         + (count is None)
-        * f" If it holds counts or weights, pass count={name!r}."
+        * f" If it holds counts, pass count={name!r}; if sampling weights, weights={name!r}."
     )
 
 
@@ -144,3 +155,13 @@ def coded(values: pd.Series) -> Coded:
     position = {level: i for i, level in enumerate(levels)}
     recode = np.array([*(position.get(level, -1) for level in labels), -1], dtype=np.int32)
     return Coded(recode.take(codes), tuple(levels), ordered)
+
+
+def alike_levels(name: str, levels: Sequence[str]) -> list[str]:
+    """A note for levels that differ only in letter case or a final stop, as Male and male do."""
+    plain = {level: str(level).casefold().rstrip(".") for level in levels[: limits.LEVELS]}
+    times = Counter(plain.values())
+    alike = [level for level in plain if times[plain[level]] > 1]
+    if not alike:
+        return []
+    return [f"In {name!r}, {listing(alike, 4)} are different levels; .merge() joins levels."]

@@ -1,7 +1,6 @@
 """Counting by Polars, DuckDB, Dask or Spark, so that only counts come back."""
 
 import warnings
-from contextlib import suppress
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -13,12 +12,16 @@ from ..errors import TableError
 from .binning import Rule, bin_labels, cut_points
 from .checks import amounts, check_size
 from .columns import Plan, measurement_refusal, plan
+from .sampling import require_frequencies
 
 MOST_VALUES = 1_000_000  # brought back to find quantiles or clusters
 
 
-def engine_counts(frame: Any, *choices: Any) -> tuple[dict[str, pd.Series], Plan, np.ndarray]:
-    """One row for each combination met, the plan for adding those up, and the rows that each stands for."""
+def engine_counts(frame: Any, *choices: Any, ask: bool) -> tuple[dict[str, pd.Series], Plan, np.ndarray]:
+    """One row for each combination met, the plan for adding those up, and the rows that each stands for.
+
+    If ``ask``, counts that look like sampling weights are questioned.
+    """
     data = _wrapped(frame)
     schema = data.collect_schema()
     chosen = plan(dict(schema), *choices)
@@ -70,19 +73,36 @@ def engine_counts(frame: Any, *choices: Any) -> tuple[dict[str, pd.Series], Plan
         # A sum would hide a missing or negative entry, so such an entry stands for its cell.
         least, total = cells[f"least_{key}"].astype(float), cells[key].astype(float)
         columns[name] = total.mask(least < 0, least).mask(cells[f"known_{key}"] < cells["rows"])
+    if ask and chosen.counts and not chosen.exposure:
+        # The totals show any fractions, and the least entries show whether some are small.
+        entries = np.nan_to_num(np.r_[cells["count"], cells["least_count"]].astype(float))
+        require_frequencies(chosen.counts, entries, cells["rows"].sum(), len(cells))
     return columns, chosen._replace(bins=dict.fromkeys(chosen.bins)), cells["rows"].to_numpy(dtype=float)
 
 
+def respondents(frame: Any, variables: Any, design: list[str]) -> pd.DataFrame:
+    """The columns that a survey needs, as a pandas frame. Its variances need every row."""
+    data = _wrapped(frame)
+    schema = data.collect_schema()
+    names = dict.fromkeys([*plan(dict(schema), variables, None, None, None, design).variables, *design])
+    rows = _fetch(data.lazy().select(nw.nth(*map(list(schema).index, names))))
+    for name in names:
+        if declared := getattr(schema[name], "categories", ()):
+            rows[name] = rows[name].astype(pd.CategoricalDtype(list(declared), ordered=True))
+    return rows
+
+
 def _wrapped(frame: Any) -> nw.DataFrame | nw.LazyFrame:
-    is_dask = type(frame).__module__.startswith("dask") and type(frame).__name__ == "DataFrame"
-    data = None
     # narwhals is moving Dask to a plug-in. Until it has, its warning asks nothing of our users.
-    with warnings.catch_warnings(), suppress(ImportError):
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Dask support is moving")
-        data = nw.from_native(frame, pass_through=True)
+        try:
+            data = nw.from_native(frame, pass_through=True)
+        except ImportError as error:
+            raise _missing_package(error) from error
     if isinstance(data, nw.DataFrame | nw.LazyFrame):
         return data
-    if is_dask:
+    if type(frame).__module__.startswith("dask") and type(frame).__name__ == "DataFrame":
         raise TableError("Counting a Dask frame needs one more package. Run: pip install narwhals-dask")
     raise TableError(
         f"Expected a data frame, not {type(frame).__name__}. "
@@ -90,8 +110,18 @@ def _wrapped(frame: Any) -> nw.DataFrame | nw.LazyFrame:
     )
 
 
+def _missing_package(error: ImportError) -> TableError:
+    return TableError(
+        f"Counting this frame needs a package that is missing or too old ({error}). DuckDB needs pyarrow, "
+        "and Dask needs narwhals-dask. Install it with pip, and upgrade narwhals."
+    )
+
+
 def _fetch(result: nw.LazyFrame) -> pd.DataFrame:
-    return pd.DataFrame(result.collect().to_dict(as_series=False))
+    try:
+        return pd.DataFrame(result.collect().to_dict(as_series=False))
+    except ImportError as error:
+        raise _missing_package(error) from error
 
 
 def _grouped(rows: nw.LazyFrame, keys: list[str], summed: list[str]) -> pd.DataFrame:

@@ -54,6 +54,13 @@ class Labelled(Shown):
     _levels: Levels
     _values: np.ndarray
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # numpy forgets that an array was read-only when it is copied or unpickled.
+        for name, value in state.items():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+            setattr(self, name, value)
+
     @property
     def variables(self) -> tuple[str, ...]:
         """The variables' names, one for each axis."""

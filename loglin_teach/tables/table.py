@@ -14,6 +14,8 @@ from .labelled import Labelled, Levels, aligned, label, several
 if TYPE_CHECKING:
     import pandas as pd
 
+    from .survey_design import SurveyDesign
+
 
 class Table(Labelled):
     """Counts classified by one or more variables. A table never changes; its methods return new ones.
@@ -49,6 +51,7 @@ class Table(Labelled):
         self._ordered = frozenset(names)
         self._possible: np.ndarray | None = None
         self._exposure: np.ndarray | None = None
+        self._design: SurveyDesign | None = None
         self._dropped = dropped
         self._notes = tuple(notes)
 
@@ -58,6 +61,10 @@ class Table(Labelled):
         self._values = _frozen(whole if (whole == counts).all() else counts)
         self._n = self._values.sum().item()
 
+    def _set_design(self, design: "SurveyDesign") -> None:
+        self._set_counts(design.counts.reshape([len(labels) for labels in self._levels.values()]))
+        self._design, self._n = design, design.n
+
     @property
     def counts(self) -> np.ndarray:
         """The counts, read-only, with one axis a variable."""
@@ -65,7 +72,7 @@ class Table(Labelled):
 
     @property
     def n(self) -> float:
-        """The total count."""
+        """The total count. For a survey it is the number of respondents."""
         return self._n
 
     @property
@@ -94,9 +101,19 @@ class Table(Labelled):
         return np.ones(self.shape, dtype=bool) if self._possible is None else self._possible
 
     @property
+    def has_structural_zeros(self) -> bool:
+        """Whether any cell is impossible."""
+        return self._possible is not None
+
+    @property
     def exposure(self) -> np.ndarray | None:
         """Each cell's exposure, if the counts are modelled as rates."""
         return self._exposure
+
+    @property
+    def design(self) -> "SurveyDesign | None":
+        """How the sample was drawn, if the table was made with ``weights``, ``strata`` or ``cluster``."""
+        return self._design
 
     def margin(self, *variables: str) -> "Table":
         """Sum out every variable but those named, which come in the order named.
@@ -104,7 +121,8 @@ class Table(Labelled):
         >>> ll.load("ucb_admissions").margin("gender", "admit").counts.tolist()
         [[1198, 1493], [557, 1278]]
         """
-        return self._reshaped(*self._margin(variables))
+        levels, total = self._margin(variables)
+        return self._reshaped(levels, total, [range(size) for size in self.shape])
 
     def slice(self, selector: Mapping[str, Any] | None = None, /, **levels: Any) -> "Table":
         """Keep some levels. One level removes its variable; a list of levels keeps it.
@@ -113,7 +131,11 @@ class Table(Labelled):
         >>> table.slice(department="A").shape, table.slice({"department": ["A", "B"]}).shape
         ((2, 2), (2, 2, 2))
         """
-        return self._reshaped(*self._slice(selector, levels))
+        kept, cut = self._slice(selector, levels)
+        moves = [np.full(size, -1) for size in self.shape]
+        for move, positions in zip(moves, self._pick({**(selector or {}), **levels}), strict=True):
+            move[positions] = range(len(positions))
+        return self._reshaped(kept, cut, moves)
 
     def merge(self, variable: str, groups: Mapping[str, Iterable[Any]]) -> "Table":
         """Add levels together. Each new level stands where the first of its parts stood.
@@ -139,9 +161,12 @@ class Table(Labelled):
         targets = [renamed.get(i, old) for i, old in enumerate(self._levels[name])]
         merged = tuple(dict.fromkeys(targets))
         parts = [[i for i, target in enumerate(targets) if target == new] for new in merged]
+        moves: list[Any] = [range(size) for size in self.shape]
+        moves[axis] = [merged.index(target) for target in targets]
         return self._reshaped(
             {**self._levels, name: merged},
             lambda cells: np.stack([cells.take(part, axis).sum(axis) for part in parts], axis),
+            moves,
         )
 
     def reorder(self, variable: str, levels: Sequence[Any]) -> "Table":
@@ -176,7 +201,7 @@ class Table(Labelled):
         return table
 
     def with_counts(self, counts: Any) -> "Table":
-        """The same variables, structural zeros and exposure with other counts, whole or not.
+        """The same variables, structural zeros and exposure with other counts, and no survey design.
 
         >>> table = ll.load("diamond_sales_400")
         >>> table.with_counts(table.counts * 10).n
@@ -184,7 +209,7 @@ class Table(Labelled):
         """
         table = copy.copy(self)
         table._set_counts(shaped(amounts(aligned(counts, self._levels), "count"), self._levels, "count"))
-        table._dropped, table._notes = 0, ()
+        table._dropped, table._notes, table._design = 0, (), None
         return table._only_in(self.possible, "is a structural zero")
 
     def with_structural_zeros(self, *selectors: Mapping[str, Any]) -> "Table":
@@ -207,6 +232,8 @@ class Table(Labelled):
         >>> round(ll.fit(table, []).g2, 6)
         0.0
         """
+        if self._design is not None:
+            raise TableError("A survey's table holds shares of its respondents, so it cannot have exposure.")
         values = _frozen(
             shaped(amounts(aligned(exposure, self._levels), "exposure"), self._levels, "exposure")
         )
@@ -232,6 +259,10 @@ class Table(Labelled):
         >>> ll.load("diamond_sales_400").to_cases().shape
         (400, 2)
         """
+        if self._design is not None:
+            raise TableError(
+                "A survey's table cannot be listed as cases. Use the rows that it was made from."
+            )
         if self.weighted:
             raise TableError("Counts that are not whole cannot be listed as cases. Use to_frame().")
         limits.check("rows", self.n, limits.CELLS, "Use to_frame(), which has one row a cell.")
@@ -245,6 +276,7 @@ class Table(Labelled):
             and np.array_equal(self._values, other._values)
             and np.array_equal(self.possible, other.possible)
             and np.array_equal(np.asarray(self._exposure), np.asarray(other._exposure))
+            and self._design == other._design
         )
 
     def __hash__(self) -> int:
@@ -261,11 +293,16 @@ class Table(Labelled):
         table._possible = None if possible.all() else _frozen(possible)
         return table
 
-    def _reshaped(self, levels: Levels, reshape: Any) -> "Table":
-        """Apply one sum or cut to the counts and to all that travels with them."""
+    def _reshaped(self, levels: Levels, reshape: Any, moves: Sequence[Any]) -> "Table":
+        """Apply one sum or cut to the counts and to all that travels with them.
+
+        ``moves`` gives, for each old variable, the new position of each level, or -1 if it is cut away.
+        """
         table = copy.copy(self)
         table._levels = levels
         table._set_counts(reshape(self._values))
+        if self._design is not None:
+            table._set_design(self._design.moved(self._new_cells(levels, moves), table.counts.size))
         table._ordered = self._ordered & set(levels)
         table._notes = ()
         if self._exposure is not None:
@@ -273,6 +310,23 @@ class Table(Labelled):
         if self._possible is not None:
             return table._only_in(reshape(self._possible) > 0, "is a structural zero")
         return table
+
+    def _new_cells(self, levels: Levels, moves: Sequence[Any]) -> np.ndarray:
+        """The number of the cell that each old one falls in, or -1."""
+        positions = dict(zip(self.variables, np.ix_(*moves), strict=True))
+        cell = np.zeros(self.shape, dtype=np.int64)
+        for name, labels in levels.items():
+            cell = cell * len(labels) + positions[name]
+        for position in positions.values():
+            cell = np.where(position < 0, -1, cell)
+        return cell.ravel()
+
+
+def survey_table(design: "SurveyDesign", levels: Levels, **details: Any) -> Table:
+    """The table of a survey's weighted counts. ``details`` are as for ``Table``."""
+    table = Table(design.counts, levels, weights=True, **details)
+    table._set_design(design)
+    return table
 
 
 def _frozen(array: np.ndarray) -> np.ndarray:

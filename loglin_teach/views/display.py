@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from . import formats, html
+from .describe import tables
 from .document import Block
 
 # By class name, so that showing a table does not import the code for everything else.
@@ -35,10 +36,26 @@ def describe(result: Any, whole: bool = False) -> list[Block]:
     return getattr(import_module(f"{__package__}.describe.{module}"), function)(result, whole)
 
 
-def render(result: Any, form: str) -> str:
-    """A result as "text", "html", "markdown" or "latex"."""
-    blocks = describe(result, whole=form in ("markdown", "latex"))
-    if form == "text":
-        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-        return formats.text(blocks).encode(encoding, "backslashreplace").decode(encoding)
-    return {"html": html.html, "markdown": formats.markdown, "latex": formats.latex}[form](blocks)
+def text(result: Any) -> str:
+    """A result as plain text that the console can print."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return formats.text(describe(result)).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def page(result: Any) -> str:
+    """A result as HTML."""
+    return html.html(describe(result))
+
+
+def markdown(result: Any, caption: str = "", digits: int | None = None) -> str:
+    """A whole result as Markdown. ``digits`` is for a table of results."""
+    return formats.markdown(_whole(result, digits), caption)
+
+
+def latex(result: Any, caption: str = "", label: str = "", digits: int | None = None) -> str:
+    """A whole result as LaTeX. ``digits`` is for a table of results."""
+    return formats.latex(_whole(result, digits), caption, label)
+
+
+def _whole(result: Any, digits: int | None) -> list[Block]:
+    return describe(result, whole=True) if digits is None else tables.results(result, True, digits)

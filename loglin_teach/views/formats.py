@@ -75,7 +75,7 @@ def text(blocks: Iterable[Block]) -> str:
     return "\n".join(lines).replace("−", "-")
 
 
-def markdown(blocks: Iterable[Block]) -> str:
+def markdown(blocks: Iterable[Block], caption: str = "") -> str:
     """Paragraphs and pipe tables."""
 
     def escape(entry: str) -> str:
@@ -84,7 +84,7 @@ def markdown(blocks: Iterable[Block]) -> str:
         plain = re.sub(r"<(?![\d. ]+$)", "&lt;", plain.replace("&", "&amp;"))
         return plain.replace("$", "<span>\\$</span>")
 
-    parts = []
+    parts = [f"**{escape(caption)}**"] if caption else []
     for block in _flat(blocks):
         if isinstance(block, Text):
             parts.append(f"**{escape(block.text)}**" if block.kind == "title" else escape(block.text))
@@ -98,8 +98,8 @@ def markdown(blocks: Iterable[Block]) -> str:
     return "\n\n".join(parts)
 
 
-def latex(blocks: Iterable[Block]) -> str:
-    """Paragraphs and tabulars that need no package."""
+def latex(blocks: Iterable[Block], caption: str = "", label: str = "") -> str:
+    """Paragraphs and tabulars that need no package, in a floating table if it has a caption or a label."""
 
     def line(row: list[Cell]) -> str:
         entries = [(c.span, f"{MARKS[c.band * c.marked]} {c.text}".strip().translate(LATEX)) for c in row]
@@ -113,4 +113,11 @@ def latex(blocks: Iterable[Block]) -> str:
         columns = "l" * block.stub + "r" * (sum(cell.span for cell in block.head[0]) - block.stub)
         rows = [r"\hline", *map(line, block.head), r"\hline", *map(line, block.body), r"\hline"]
         parts.append("\n".join([rf"\begin{{tabular}}{{{columns}}}", *rows, r"\end{tabular}"]))
-    return "\n\n".join(parts)
+    body = "\n\n".join(parts)
+    if not caption and not label:
+        return body
+    opening = [r"\begin{table}", r"\centering", rf"\caption{{{caption.translate(LATEX)}}}"]
+    if label:
+        key = re.sub(r"[^\w:.-]", "-", label)  # a key is never typeset, so it cannot be escaped
+        opening.append(rf"\label{{{key}}}")
+    return "\n".join([*opening, body, r"\end{table}"])

@@ -1,18 +1,17 @@
 """What fits and tests mean, in words and headline figures."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..fitting.statistics import SPARSE, WEIGHTED, tail
+from ..fitting.cautions import FRACTIONAL, SPARSE, survey_note
 from .document import Stats, Text
 from .numbers import count, number, p_clause, p_value, percent
 
 if TYPE_CHECKING:
     from ..fitting.fit import Fit
+    from ..fitting.likelihood_ratio import LikelihoodRatio
     from ..fitting.statistics import Goodness
-
-ALPHA = 0.05
 
 
 def plural(n: float, noun: str) -> str:
@@ -33,9 +32,18 @@ def verdict(fit: "Goodness") -> str:
     if not fit.df:
         return "It reproduces every count and leaves no df, so there is nothing to test."
     misplaced = f"it misplaces {percent(fit.dissimilarity)} of the cases"
-    if fit.p_value < ALPHA:
+    rejected = fit.rejected
+    if rejected is None:
+        return f"{_no_verdict(fit)}, and {misplaced}."
+    if rejected:
         return f"The test rejects it at the 5% level, and {misplaced}."
     return f"The test does not reject it at the 5% level, and {misplaced}."
+
+
+def _no_verdict(fit: "Goodness") -> str:
+    if fit.fractional:
+        return "Counts that are not whole allow no verdict"
+    return "The counts are too thin for the test to give a verdict"
 
 
 def cautions(fit: "Fit") -> list[Text]:
@@ -46,36 +54,39 @@ def cautions(fit: "Fit") -> list[Text]:
         notes.append(
             f"No finite estimate exists: zeros force {plural(len(zeros), 'expected count')} to 0 "
             f"({'first at ' * (len(zeros) > 1)}{fit.table.cell_name(zeros[0])}). "
-            "The df counts only the other cells."
+            "The df counts only the other cells; AIC and BIC count every parameter."
         )
     return [Text(note, "caution") for note in notes] + approximation(fit)
 
 
-def approximation(fit: Any) -> list[Text]:
-    """Why the chi-square p-value may be off."""
-    return [Text(note, "caution") for note in [SPARSE] * fit.sparse + [WEIGHTED] * fit.weighted]
+def approximation(fit: "Goodness") -> list[Text]:
+    """Why the chi-square p-value may be off, or how it was corrected."""
+    blocks = []
+    if fit.sparse:
+        blocks.append(Text(SPARSE, "caution"))
+    if fit.fractional:
+        blocks.append(Text(FRACTIONAL, "caution"))
+    if fit.design is not None:
+        blocks.append(Text(survey_note(fit.design), "note"))
+    return blocks
 
 
-def change(before: "Goodness", after: "Goodness", test: Any) -> str:
-    """What the step between two nested models means."""
+def change(test: "LikelihoodRatio", adding: bool = True) -> str:
+    """What a step between two nested models means, whether ``adding`` terms or removing them."""
     if not test.df:
-        if test.g2 > 1e-6:
-            return f"G² moved by {number(test.g2)}, but zeros leave no df for a test."
         return "The fit is the same: the other terms already did that work."
     figures = f"ΔG² = {number(test.g2)} on Δdf = {test.df}"
     if test.irregular:
         return (
             f"{figures}. This is not chi-square, as the smaller model leaves the scores undefined; use BIC."
         )
-    matters, direct = test.p_value < ALPHA, tail(test.g2, test.parameters)
-    if not matters and direct < ALPHA:
-        return (
-            f"{figures}, {p_clause(test.p_value)}. But Δdf counts cells newly fitted as zero, and on the "
-            f"{plural(test.parameters, 'parameter')} alone {p_clause(direct)}. ll.simulate() can settle it."
-        )
-    if after.df < before.df:
-        meaning = "a bigger gain than chance would give" if matters else "no more gain than chance could give"
-    else:
-        meaning = "a bigger loss than chance would give" if matters else "no more loss than chance could give"
-    verdict = "favours the larger model" if matters else "shows no need for the larger model"
-    return f"{figures}, {p_clause(test.p_value)}: {meaning}, so the test {verdict}."
+    figures += f", {p_clause(test.p_value)}"
+    step = "gain" if adding else "loss"
+    if test.rejected is None:
+        settle = "" if test.larger.weighted or test.larger.design else "; ll.simulate() can give one"
+        return f"{figures}. {_no_verdict(test.larger)}{settle}."
+    if test.rejected:
+        return f"{figures}: a bigger {step} than chance would give, so the test favours the larger model."
+    return (
+        f"{figures}: no more {step} than chance could give, so the test shows no need for the larger model."
+    )

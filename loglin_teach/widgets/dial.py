@@ -9,12 +9,13 @@ from scipy.special import chdtri
 
 from .. import limits
 from ..errors import ModelError
+from ..fitting.chi_square import ALPHA
 from ..fitting.fit import Fit, require_table
 from ..fitting.statistics import Goodness
 from ..models.model import Model
 from ..models.specify import Spec, specify
 from ..tables.table import Table
-from ..views import palette, sentences, svg
+from ..views import palette, svg
 from ..views.chart import Chart
 from ..views.document import Block, Picture, Row, Text, simple_grid
 from ..views.numbers import count, number, p_value, percent, shortened
@@ -32,15 +33,21 @@ class Scaled(Goodness):
 
     def __init__(self, fit: Fit, n: float) -> None:
         scale = n / fit.n
-        vars(self).update(n=n, df=fit.df, g2=fit.g2 * scale, _expected=np.asarray(fit.expected) * scale)
+        super().__init__(fit.table.counts * scale, np.asarray(fit.expected) * scale, fit.df)
+        self._fit = fit
+
+    @property
+    def df_spare(self) -> int:
+        """The parameters saved, which n does not change."""
+        return self._fit.df_spare
 
 
 def choices(fits: Sequence[Goodness]) -> tuple[int, int, int]:
     """Which fit each rule picks. The test picks the simplest that it does not reject."""
     places = range(len(fits))
-    passing = [i for i in places if not fits[i].p_value < sentences.ALPHA]
+    passing = [i for i in places if not fits[i].p_value < ALPHA]
     return (
-        min(passing, key=lambda i: (-fits[i].df, round(fits[i].g2, 8))),
+        min(passing, key=lambda i: (-fits[i].df_spare, round(fits[i].g2, 8))),
         min(places, key=lambda i: round(fits[i].aic, 8)),
         min(places, key=lambda i: round(fits[i].bic, 8)),
     )
@@ -49,6 +56,11 @@ def choices(fits: Sequence[Goodness]) -> tuple[int, int, int]:
 def candidates(table: Table, models: Models | None) -> dict[str, Fit]:
     """The models to choose among, by name and simplest first. The last is saturated."""
     limits.check("cells", require_table(table).counts.size, MOST_CELLS, "Use table.margin(...).")
+    if table.design is not None:
+        raise ModelError(
+            "The dial's limits are those of a simple random sample, and this table has a survey's design. "
+            "Compare its models with ll.compare(), which allows for that."
+        )
     if models is None:
         orders = range(1, len(ORDERS))[: len(table.variables) - 1] or [0]
         models = {ORDERS[order]: Model.of_order(table.variables, order) for order in orders}
@@ -66,7 +78,7 @@ def candidates(table: Table, models: Models | None) -> dict[str, Fit]:
     if "saturated" in fits:
         raise ModelError("The model named 'saturated' is not saturated. Give it another name.")
     saturated = Fit(table, Model.of(table.variables, [table.variables]))
-    return dict(sorted(fits.items(), key=lambda item: -item[1].df)) | {"saturated": saturated}
+    return dict(sorted(fits.items(), key=lambda item: -item[1].df_spare)) | {"saturated": saturated}
 
 
 def _powers(low: int, high: int) -> dict[float, str]:
@@ -175,9 +187,9 @@ class SampleSizeDial(Panel):
         fit, (low, high) = list(self.fits.values())[self.follow.value], self.ends
         powers = np.linspace(low, high, 25).tolist()
         allowed = {
-            "test": ([chdtri(fit.df, sentences.ALPHA)] * len(powers), palette.RED, "6 3"),
-            "AIC": ([2 * fit.df] * len(powers), palette.GREY, "2 2"),
-            "BIC": ([fit.df * max(power * log(10), 0.1) for power in powers], palette.GOLD, "none"),
+            "test": ([chdtri(fit.df, ALPHA)] * len(powers), palette.RED, "6 3"),
+            "AIC": ([2 * fit.df_spare] * len(powers), palette.GREY, "2 2"),
+            "BIC": ([fit.df_spare * max(power * log(10), 0.1) for power in powers], palette.GOLD, "none"),
         }
         bottom, top = floor(log10(fit.df)), ceil(log10(allowed["BIC"][0][-1]))
         marks = [m * 10**k for k in range(bottom, top + 1) for m in (1, 3)][:-1]

@@ -1,12 +1,13 @@
 """The explorer's state: a path of models through one table. It knows nothing of ipywidgets."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
 from ..errors import TableError
 from ..fitting.fit import Fit, require_table
-from ..models.cell_terms import CellTerm, square_pairs
+from ..models.cell_terms import KINDS, CellTerm, square_pairs
 from ..models.model import Model, Term, term_name
 from ..models.specify import Spec, specify
 from ..models.statements import and_list
@@ -15,6 +16,7 @@ from ..tables.table import Table
 
 AnyTerm = Term | CellTerm
 MOST_CELLS = 200_000
+MOST_NAMED = 5
 
 
 class Step(NamedTuple):
@@ -31,21 +33,49 @@ def label(term: AnyTerm) -> str:
 
 def toggled(model: Model, term: AnyTerm) -> Model:
     """The model after a click on ``term``."""
-    return model.dropping(term) if term in model else model.adding(term)
+    if term in model:
+        after = model.dropping(term)
+        for effect in _stood_for(term):
+            after = after.adding(effect[:1])
+        return after
+    for effect in _stood_for(term):
+        model = model.dropping(effect)
+    after = model.adding(term)
+    for held in after.cell_terms:
+        # Symmetry with a margin of its own is no longer symmetry, and must not be shown under that name.
+        if held.kind == "symmetry" and any(effect in after for effect in _stood_for(held)):
+            after = after.dropping(held).adding(replace(held, kind="quasi_symmetry"))
+    return after
+
+
+def _stood_for(term: AnyTerm) -> list[Term]:
+    """The ordinary terms whose place a pattern takes."""
+    if isinstance(term, CellTerm) and KINDS[term.kind].replaces_main_effects:
+        return [(name, *term.by) for name in term.variables]
+    return []
+
+
+def _terms_beyond(model: Model, other: Model, clicked: AnyTerm) -> str:
+    """The terms of one model that another lacks, besides the one clicked."""
+    held: list[AnyTerm] = [*model.terms, *model.cell_terms]
+    names = [label(term) for term in held if term not in other and term != clicked]
+    if len(names) > MOST_NAMED:
+        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]
+    return and_list(names) if names else ""
 
 
 def story(before: Model, after: Model, term: AnyTerm) -> str:
     """Say what a click did, and why other terms moved with it."""
-    adding = term in after
-    smaller, larger = (before, after) if adding else (after, before)
-    held: list[AnyTerm] = [*larger.terms, *larger.cell_terms]
-    others = [label(t) for t in held if t not in smaller and t != term]
-    if not others:
-        return f"{'Added' if adding else 'Removed'} {label(term)}."
-    names = and_list(others if len(others) <= 5 else [*others[:4], f"{len(others) - 4} more"])
-    if adding:
-        return f"Added {label(term)}, and with it {names}, because a term needs all the terms below it."
-    return f"Removed {label(term)}, and with it {names}, because no term can stay without those below it."
+    gained, lost = _terms_beyond(after, before, term), _terms_beyond(before, after, term)
+    if term in after:
+        if lost:
+            return f"Added {and_list(filter(None, [label(term), gained]))}, in place of {lost}."
+        why = f", and with it {gained}, because a term needs all the terms below it" if gained else ""
+        return f"Added {label(term)}{why}."
+    if gained:
+        return f"Removed {label(term)}, and put back {gained}."
+    why = f", and with it {lost}, because no term can stay without those below it" if lost else ""
+    return f"Removed {label(term)}{why}."
 
 
 class Exploration:
@@ -69,7 +99,9 @@ class Exploration:
             for k in range(1, len(variables) + 1)
         }
         offered = [term for name in several(offer) for term in specify(table, name).cell_terms]
-        for term in dict.fromkeys([*self._square_terms(), *self.fit.model.cell_terms, *offered]):
+        patterns = [*self._square_terms(), *self.fit.model.cell_terms, *offered]
+        patterns += [replace(term, kind="quasi_symmetry") for term in patterns if term.kind == "symmetry"]
+        for term in dict.fromkeys(patterns):
             heading = "Patterns" + f" in {term_name(term.variables)}" * (len(variables) > 2)
             self.groups.setdefault(heading, []).append(term)
 

@@ -7,17 +7,17 @@ from itertools import combinations
 import numpy as np
 
 from ..fitting.fit import Fit
+from ..fitting.likelihood_ratio import LikelihoodRatio
 from ..fitting.proportional import margin
-from ..fitting.statistics import LikelihoodRatio
-from ..models.model import term_name
-from ..selection.nesting import loses_scores
+from ..models.model import Model, term_name
+from ..selection.nesting import is_nested, loses_scores
 from ..tables.table import Table
 from ..views import diagrams, numbers, palette, sentences
 from ..views.crosstab import beside, crosstab, expected_writer
 from ..views.describe.fits import title
 from ..views.document import Block, Cell, Grid, Row, Text
 from ..views.mosaic import best_order, mosaic
-from .exploration import Step
+from .exploration import AnyTerm, Step
 
 SHOWN_CELLS, SHOWN_CLICKS = 100, 16
 
@@ -89,12 +89,25 @@ def last_click(steps: Sequence[Step]) -> Text:
     if len(steps) == 1:
         return Text("Switch a term on or off to see what it does to the fit.", "note")
     before, after = steps[-2].fit, steps[-1].fit
-    smaller, larger = sorted(
-        [before, after], key=lambda fit: len(fit.model.terms) + len(fit.model.cell_terms)
-    )
-    gone = smaller.model.multiplicative != larger.model.multiplicative
-    test = LikelihoodRatio(smaller, larger, gone and loses_scores(after.table, smaller.model, larger.model))
-    return Text(f"{steps[-1].story} {sentences.change(before, after, test)}", "right")
+    return Text(f"{steps[-1].story} {_meaning(before, after)}", "right")
+
+
+def _meaning(before: Fit, after: Fit) -> str:
+    table = after.table
+    # Going by the terms is quick, and settles every click but those that swap one term for another.
+    for inside in (_lacks_no_term, partial(is_nested, table)):
+        for smaller, larger in ((before, after), (after, before)):
+            if inside(smaller.model, larger.model):
+                gone = smaller.model.multiplicative != larger.model.multiplicative
+                irregular = gone and loses_scores(table, smaller.model, larger.model)
+                return sentences.change(LikelihoodRatio(smaller, larger, irregular), adding=larger is after)
+    bics = f"BIC went from {numbers.number(before.bic)} to {numbers.number(after.bic)}"
+    return f"Neither model contains the other, so there is no test. {bics}."
+
+
+def _lacks_no_term(smaller: Model, larger: Model) -> bool:
+    terms: list[AnyTerm] = [*smaller.margins, *smaller.cell_terms]
+    return all(term in larger for term in terms)
 
 
 def path(steps: Sequence[Step]) -> Block:

@@ -145,7 +145,7 @@ class Lattice(Panel):
         else:
             how = f", which adds {_extra(larger.model, smaller.model)}"
         inside = f"{smaller.model.brackets()} is nested in {larger.model.brackets()}{how}."
-        return Text(f"{inside} {sentences.change(smaller, larger, test)}", "right")
+        return Text(f"{inside} {sentences.change(test)}", "right")
 
 
 def _extra(model: Model, other: Model) -> str:

@@ -131,7 +131,7 @@ class CellPainter(Panel):
     def _standing(self) -> Text:
         gap = round(self.fit.bic - self.rival.bic, 2)
         theirs = f"{self.rival_name} (BIC {number(self.rival.bic)} on {self.rival.df} df)"
-        spent = f"You have spent {self.strokes[0][1].df - self.fit.df} df"
+        spent = f"You have spent {self.strokes[0][1].df_spare - self.fit.df_spare} df"
         if gap < 0:
             return Text(f"✓ {spent}, and you beat {theirs} by {number(-gap)}.", "right")
         return Text(
@@ -146,7 +146,7 @@ class CellPainter(Panel):
         (_, before), (_, after) = self.strokes[-2:]
         moves = f"G² from {number(before.g2)} to {number(after.g2)}, and df from {before.df} to {after.df}"
         return Text(
-            f"The last stroke took {moves}. BIC charges {number(np.log(after.n))} for each df.", "note"
+            f"The last stroke took {moves}. BIC charges {number(np.log(after.n))} for each parameter.", "note"
         )
 
     def blocks(self) -> list[Block]:

@@ -9,8 +9,7 @@ from typing import Any
 import ipywidgets as w
 
 from ..errors import LoglinError
-from ..views import formats
-from ..views.display import render
+from ..views import display, formats
 from ..views.document import Block, Text
 from ..views.html import html
 
@@ -124,7 +123,7 @@ class Panel(w.VBox):
         return self.watch(w.Dropdown(options=pairs, description=label, tooltip=label, **more), action)
 
     def __repr__(self) -> str:
-        return render(self, "text") if hasattr(self, "view") and self.children else super().__repr__()
+        return display.text(self) if hasattr(self, "view") and self.children else super().__repr__()
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         # nbval compares these two, and a viewer without a kernel shows them.

@@ -36,7 +36,7 @@ class CodedFit(Goodness):
         design = Dense(kronecker(map(dummies, shape), cells, corners(shape, [(), *terms])))
         face, columns = facial_set(design, counts > 0, table.possible.ravel(), table.possible.ravel)
         expected = poisson(design.select(columns), counts, offset(table, face)).reshape(shape)
-        vars(self).update(_counts=table.counts, _expected=expected, df=int(face.sum()) - len(columns))
+        super().__init__(table.counts, expected, int(face.sum()) - len(columns))
 
     @property
     def expected(self) -> np.ndarray:

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.special import chdtr, chdtri, xlogy
 
 from ..errors import LoglinError
+from ..fitting.chi_square import ALPHA
 from ..views import palette
 from ..views.chart import Chart
 from ..views.document import Block, Picture, Row, Stats, Text
 from ..views.numbers import count, number, percent
-from ..views.sentences import ALPHA
 from .panel import Panel, row
 
 DRAWS, BINS = 2000, 30

@@ -7,9 +7,9 @@ from typing import Any
 
 import ipywidgets as w
 
-from ..errors import LoglinError
+from ..errors import AmbiguityError, LoglinError
 from ..tables.reading.entries import holds_values
-from ..tables.reading.request import FORMS, AmbiguityError, Request
+from ..tables.reading.request import FORMS, Request
 from ..tables.reading.source import ENCODINGS
 from ..tables.reading.steps import Reading, read
 from ..tables.table import Table
@@ -49,7 +49,7 @@ class Upload:
         if options.get("form") in ("cases", "crosstab"):
             options["count"] = None
         elif options.get("count"):
-            options["form"] = None
+            options = {"form": None, "weights": None} | options
         wanted = options.pop("bins", ())
         self.options = {name: value for name, value in (self.options | options).items() if value is not None}
         self.request = Request(**self.options)
@@ -64,7 +64,10 @@ class Upload:
             return
         if reading.form != "crosstab":
             self.numeric = [name for name, values in reading.columns.items() if holds_values(values)]
-        self.offered = [name for name in reading.columns if name != reading.count][:MOST_OFFERED]
+        design = self.request.sampling.columns
+        self.offered = [name for name in reading.columns if name not in (reading.count, *design)][
+            :MOST_OFFERED
+        ]
         self.methods = {}
         for name in self.offered:
             values = reading.columns[name]

@@ -102,11 +102,12 @@ ipf <- function(d, margins, start) {
   c(aperm(fit$fit))
 }
 
-fit_statistics <- function(y, m, df) {
+# `spare` is the number of parameters saved on the saturated model, where zeros make that differ from the df.
+fit_statistics <- function(y, m, df, spare = df) {
   if (df == 0) { agree(m, y); m <- y }
   g2 <- sum(unit_deviance(y, m))
   list(n = sum(y), g2 = g2, x2 = sum(((y - m)^2 / m)[m > 0]), df = df, p_value = tail_p(g2, df),
-       aic = g2 - 2 * df, bic = g2 - df * log(sum(y)),
+       aic = g2 - 2 * spare, bic = g2 - spare * log(sum(y)),
        dissimilarity = sum(abs(y - m)) / (2 * sum(y)), fitted = m)
 }
 
@@ -441,11 +442,12 @@ boundary <- function(table, specs, zeros = NULL) for (spec in specs) {
   keep <- possible_cells(d, zeros)
   lp <- linear_program(x[keep, ], y[keep])
   face <- replace(keep, keep, lp$face)
+  counted <- keep & Reduce(`&`, lapply(d[factors(d)], function(v) v %in% v[y > 0]))
   fit <- poisson_fit(x, y, face)
   agree(c(ipf(d, margins, +face), sum(face) - lp$rank), c(fit$fitted, fit$df))
   out <- c(list(mle_exists = all(lp$face), df_nominal = sum(keep) - qr(x[keep, ])$rank, rank = lp$rank, facial_set = face,
                 zero_margin = any(sapply(margins, function(v) any(as_array(d, v) == 0 & as_array(d, v, keep) > 0)))),
-           fit_statistics(y, fit$fitted, fit$df))
+           fit_statistics(y, fit$fitted, fit$df, sum(counted) - qr(x[counted, ])$rank))
   a <- with_warnings(loglin(as_array(d), margins, start = as_array(d, value = +keep), print = FALSE))
   b <- with_warnings(glm(model_formula(d, margins, "count"), poisson, d[keep, ]))
   lp$statsmodels$warnings <- I(as.character(lp$statsmodels$warnings))
@@ -454,4 +456,17 @@ boundary <- function(table, specs, zeros = NULL) for (spec in specs) {
     r_glm = list(df = b$df.residual, g2 = b$deviance, converged = b$converged,
                  max_abs_coefficient = max(abs(b$coefficients), na.rm = TRUE), warnings = b$warnings),
     statsmodels_glm = lp$statsmodels))
+}
+
+# A test where zeros matter. Its df is the gain in rank on the smaller model's facial set.
+boundary_lrt <- function(table, reduced, full) {
+  d <- read_table(table); y <- d$count
+  sides <- lapply(list(reduced, full), function(spec) {
+    margins <- parse_terms(spec, d); x <- design(d, margins); face <- linear_program(x, y)$face
+    list(margins = margins, x = x, face = face, g2 = sum(unit_deviance(y, poisson_fit(x, y, face)$fitted)))
+  })
+  a <- sides[[1]]; b <- sides[[2]]
+  df <- qr(b$x[a$face, ])$rank - qr(a$x[a$face, ])$rank
+  add(table, "lrt", reduced = list(margins = lists(a$margins)), full = list(margins = lists(b$margins)),
+      expected = list(delta_g2 = a$g2 - b$g2, delta_df = df, p_value = tail_p(a$g2 - b$g2, df)))
 }

@@ -156,3 +156,20 @@ def test_extreme_tables_never_show_nan(counts):
 def test_unsuitable_tables_are_refused(variables):
     with pytest.raises(ll.LoglinError, match="2 to 6 variables"):
         ll.explore(table_from(np.ones((2,) * variables)))
+
+
+def test_the_symmetry_button_fits_symmetry():
+    table = ll.load("visual_acuity_women")
+    explorer = ll.explore(table, offer=["symmetry"])
+    buttons = {button.description: button for button in explorer.buttons.values()}
+    buttons["symmetry"].value = True
+    assert (round(explorer.fit.g2, 2), explorer.fit.df) == (19.25, 6)
+    assert "in place of" in repr(explorer) and "there is no test" in repr(explorer)
+    buttons[table.variables[0]].value = True
+    assert (round(explorer.fit.g2, 2), explorer.fit.df) == (7.27, 3)
+    assert buttons["quasi symmetry"].value and not buttons["symmetry"].value
+    assert "ΔG² = 11.98 on Δdf = 3" in repr(explorer)
+    buttons["symmetry"].value = True
+    assert round(explorer.fit.g2, 2) == 19.25
+    buttons["symmetry"].value = False
+    assert explorer.fit.model == ll.fit(table).model

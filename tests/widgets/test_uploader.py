@@ -30,7 +30,7 @@ def test_choose_variables_and_explore():
 
 def test_questions_are_answered_by_buttons():
     panel = uploaded("пол;сколько\nмуж;1,449\nжен;2,310\n".encode("cp1251"))
-    for answer in "Cyrillic", "сколько holds counts or weights", "it is 1449":
+    for answer in "Cyrillic", "сколько holds the counts", "it is 1449":
         assert panel.table is None
         panel.answers[answer].click()
     assert panel.table.counts.tolist() == [1449, 2310]

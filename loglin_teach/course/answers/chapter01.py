@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...fitting.chi_square import tail
 from ...fitting.fit import Fit, fit
-from ...fitting.statistics import tail
 from ...tables.datasets import load
 from ...tables.table import Table
 from ..exercise import Exercise

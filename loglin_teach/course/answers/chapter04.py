@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...fitting.chi_square import tail
 from ...fitting.fit import fit
-from ...fitting.statistics import LikelihoodRatio, tail
+from ...fitting.likelihood_ratio import LikelihoodRatio
 from ...selection.comparison import lrt
 from ...tables.datasets import load
 from ...tables.table import Table

@@ -33,7 +33,10 @@ def _best_by_aic() -> Exercise:
         table,
         search(table, "aic", "exhaustive", progress=False).best.model,
         [
-            (search(table, "aic").best.model, "That is where a backward search stops. Compare every model."),
+            (
+                search(table, "aic", "backward").best.model,
+                "That is where a backward search stops. Compare every model.",
+            ),
             (search(table, "bic", "exhaustive").best.model, "That is BIC's choice. Ask for AIC."),
         ],
         hints=['Pass criterion="aic" and method="exhaustive", and answer with the result\'s .best.'],

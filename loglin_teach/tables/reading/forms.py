@@ -5,11 +5,12 @@ from math import prod
 
 import pandas as pd
 
-from ...errors import TableError
+from ...errors import AmbiguityError, TableError
 from ..checks import PERCENTAGES
 from ..columns import COUNT_NAMES, column, count_column
+from ..sampling import WEIGHT_NAME
 from .entries import ID_NAME, SHARE_NAME, filled_down, holds_values, is_id
-from .request import FORMS, AmbiguityError, Request
+from .request import FORMS, Request
 from .sheet import texts
 
 CORNER = re.compile(r"\s*\\\s*|\s+(?:/|×|x|by)\s+")
@@ -17,11 +18,6 @@ CORNER = re.compile(r"\s*\\\s*|\s+(?:/|×|x|by)\s+")
 COUNT_WORDS = re.compile(
     r"numbers?|(number|no\.?|count)[ _.]of[ _.].+|cases|totals?|frequencies|anzahl|häufigkeit|effectifs?"
     r"|nombre|fréquence|frecuencia|aantal|antal|liczba|количество|частота|人数|度数|频数",
-    re.I,
-)
-WEIGHT_WORDS = re.compile(
-    r"(.+[\W_])?([afp]?weights?|wt|wgt|gewicht(ung)?|poids|peso|pond[eé]ra\w+|weging|vikt|waga)"
-    r"([\W_\d].*)?",
     re.I,
 )
 
@@ -134,10 +130,13 @@ def _rows_form(columns: dict[str, pd.Series], numeric: list[str], request: Reque
         distinct = values.iloc[:2000].nunique()
         all_differ = distinct == values.count() > 1 and len(numeric) > 1
         varied = (distinct > max(4, min(len(values) / 2, 30)) or all_differ) and request.variables is None
-        named = COUNT_WORDS.fullmatch(name) or WEIGHT_WORDS.fullmatch(name)
+        named = COUNT_WORDS.fullmatch(name) or WEIGHT_NAME.fullmatch(name)
         if rest and (request.form or one_a_cell or (named and request.variables is None) or varied):
-            answers: dict[str, dict] = {f"{name} holds counts or weights": {"count": name}}
+            answers: dict[str, dict] = {f"{name} holds the counts": {"count": name}}
             if not request.form:
+                if not one_a_cell:
+                    answers[f"{name} holds the counts"]["weights"] = False
+                    answers[f"{name} holds sampling weights"] = {"weights": name}
                 answers[FORMS["cases"]] = {"form": "cases"}
             if distinct > 8:
                 answers[f"{name} is continuous: bin it"] = {"form": "cases", "bins": {name: 4}}

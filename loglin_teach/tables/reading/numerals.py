@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .request import AmbiguityError
+from ...errors import AmbiguityError
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ...errors import TableError, check_choice, listing
-from ..columns import is_measurement, is_numeric
+from ..columns import alike_levels, is_measurement, is_numeric
 from ..labelled import label, several
 from ..table import Table
 from .request import FORMS, Request
@@ -16,7 +16,7 @@ from .steps import Reading, read
 def read_table(
     source: Any,
     variables: Iterable[str] | None = None,
-    count: str | None = None,
+    count: str | bool | None = None,
     *,
     exposure: str | None = None,
     bins: Mapping[str, Any] | None = None,
@@ -28,12 +28,15 @@ def read_table(
     sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
-    weights: bool = False,
+    weights: str | bool | None = None,
+    strata: str | None = None,
+    cluster: str | None = None,
 ) -> Table:
     """Read a CSV, TSV, xlsx or ARFF file, pasted text, or the result of ``crosstab`` or ``value_counts``.
 
-    The table's ``notes`` say how it was read. ``variables``, ``count``, ``exposure``, ``bins`` and
-    ``weights`` are as in ``ll.tabulate``. Where the data could mean two things, the refusal names another:
+    The table's ``notes`` say how it was read. ``variables``, ``count``, ``exposure``, ``bins``,
+    ``weights``, ``strata`` and ``cluster`` are as in ``ll.tabulate``. Where the data could mean two things,
+    the refusal names another:
 
     - ``form``: "cases", "frequency" or "crosstab".
     - ``totals``: whether a level that looks like a total is one.
@@ -91,6 +94,12 @@ def _checked(request: Request) -> Request:
         raise TableError('Give the bins as a dictionary, such as {"age": 4} or {"age": [30, 60]}.')
     if request.variables is not None:
         request.variables = [label(name) for name in several(request.variables)]
+    sampling = request.sampling
+    sampling.refuse_beside(count=request.count, exposure=request.exposure)
+    if sampling.columns or request.count is False:
+        if request.form not in (None, "cases"):
+            raise TableError("With those arguments each row is one case. Leave out form=.")
+        request.form, request.count = "cases", None
     request.count = None if request.count is None else label(request.count)
     request.missing = [label(entry) for entry in several(request.missing)]
     return request
@@ -113,5 +122,8 @@ def _frame(reading: Reading, request: Request) -> pd.DataFrame:
             values = values.astype(object).infer_objects()
         columns[name] = values
     frame = pd.DataFrame(columns).reset_index(drop=True)
+    for name, values in columns.items():
+        if not is_numeric(values):
+            request.notes += alike_levels(name, values.dropna().unique().tolist())
     frame.attrs["notes"] = tuple(request.notes)
     return frame

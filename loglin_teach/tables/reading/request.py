@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...errors import TableError
+from ..sampling import Sampling
 
 FORMS = {"cases": "one row a case", "frequency": "frequency form", "crosstab": "a cross-tabulation"}
 
@@ -13,7 +13,7 @@ class Request:
     """The arguments of ``read_table``, and the notes made while reading."""
 
     variables: list[str] | None = None
-    count: str | None = None
+    count: Any = None
     exposure: str | None = None
     bins: Any = None
     form: str | None = None
@@ -24,20 +24,12 @@ class Request:
     sheet: str | int | None = None
     encoding: str | None = None
     decimal: str | None = None
-    weights: bool = False
+    weights: str | bool | None = None
+    strata: str | None = None
+    cluster: str | None = None
     notes: list[str] = field(default_factory=list)
 
-
-class AmbiguityError(TableError):
-    """The data could mean two things. ``answers`` maps each meaning to the arguments that say so."""
-
-    def __init__(self, question: str, answers: dict[str, dict[str, Any]]) -> None:
-        ways = (
-            ", ".join(f"{name}={value!r}" for name, value in arguments.items()) + f" ({meaning})"
-            for meaning, arguments in answers.items()
-        )
-        super().__init__(f"{question} Pass {' or '.join(ways)}.")
-        self.question, self.answers = question, answers
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.question, self.answers)
+    @property
+    def sampling(self) -> Sampling:
+        """The columns of a survey's design."""
+        return Sampling.of(self.weights, self.strata, self.cluster)

@@ -9,9 +9,9 @@ import pandas as pd
 from charset_normalizer import from_bytes
 
 from ... import limits
-from ...errors import TableError
+from ...errors import AmbiguityError, TableError
 from .delimited import delimited_sheet
-from .request import AmbiguityError, Request
+from .request import Request
 from .sheet import Sheet
 from .weka import SIGN, arff_rows
 

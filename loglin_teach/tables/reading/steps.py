@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...errors import TableError, listing
+from ...errors import AmbiguityError, TableError, listing
 from ..columns import COUNT_NAMES, column, plan
 from ..table import Table
 from ..tabulate import counted
@@ -16,7 +16,7 @@ from .forms import choose_form
 from .frames import from_pandas
 from .grids import Unfolded, from_layout
 from .layout import Layout, find_layout
-from .request import FORMS, AmbiguityError, Request
+from .request import FORMS, Request
 from .sheet import Sheet, only, texts
 from .source import opened
 from .totals import total_row, without_totals
@@ -38,15 +38,16 @@ class Reading:
 
     def table(self, request: Request) -> Table:
         """Count the variables asked for."""
-        unused = {self.count, request.exposure, *self.spare} - set(request.bins or ())
+        design = request.sampling.columns
+        unused = {self.count, request.exposure, *design, *self.spare} - set(request.bins or ())
         names = request.variables or [name for name in self.columns if name not in unused]
         if not names:
             raise TableError("No column holds categories. Name the ones to use with variables=[...].")
         # The count is settled, so no other column may be taken for it.
         rivals = {name for name in self.columns if name.lower() in COUNT_NAMES}
-        rivals -= {*names, self.count, request.exposure}
+        rivals -= {*names, self.count, request.exposure, *design}
         columns = {name: values for name, values in self.columns.items() if name not in rivals}
-        chosen = plan(columns, names, self.count, request.exposure, request.bins)
+        chosen = plan(columns, names, self.count, request.exposure, request.bins, design)
         # Plain codes are labels as they stand.
         codes = [
             name
@@ -54,10 +55,10 @@ class Reading:
             if name not in chosen.bins and all(map(str.isdigit, map(str, texts(columns[name]))))
         ]
         columns |= {name: self.column(name, request) for name in names if name not in codes}
-        if name := chosen.exposure:
+        for name in filter(None, [chosen.exposure, request.sampling.weights]):
             columns[name] = as_counts(columns[name], f"the column {name!r}", request, self.usual_decimal)
-        notes = [self._how(), *request.notes, *self._asides({name: columns[name] for name in names})]
-        return counted(columns, chosen, request.weights, notes=dict.fromkeys(notes))
+        notes = [self._how(), *request.notes, *self._asides({name: columns[name] for name in names}, design)]
+        return counted(columns, chosen, request.weights, request.sampling, notes=dict.fromkeys(notes))
 
     def _how(self) -> str:
         if self.form == "crosstab":
@@ -68,14 +69,9 @@ class Reading:
             return f"{read}, each as one case."
         return f"{read} in frequency form, with the counts in {self.count!r}."
 
-    def _asides(self, variables: dict[str, pd.Series]) -> list[str]:
-        left = [f"{name!r} ({why})" for name, why in self.spare.items() if name not in variables]
+    def _asides(self, variables: dict[str, pd.Series], design: list[str]) -> list[str]:
+        left = [f"{name!r} ({why})" for name, why in self.spare.items() if name not in (*variables, *design)]
         notes = [f"Left out the column{'s' * (len(left) > 1)} {', '.join(left[:12])}."] if left else []
-        for name, values in variables.items():
-            plain = {level: str(level).casefold().rstrip(".") for level in texts(values)[:1000]}
-            times = Counter(plain.values())
-            if alike := [level for level in plain if times[plain[level]] > 1]:
-                notes.append(f"In {name!r}, {listing(alike, 4)} are different levels; .merge() joins levels.")
         if self.count is not None:
             gaps = np.any([values.isna() for values in variables.values()], axis=0)
             lost = self.columns[self.count][gaps].sum()
@@ -85,6 +81,8 @@ class Reading:
 
 def read(source: Any, request: Request, rows_only: bool = False) -> Reading:
     """Open a source and settle its form. With ``rows_only``, no one is asked which column is the count."""
+    if request.sampling.columns:
+        request.form = "cases"
     data = source if isinstance(source, pd.Series | pd.DataFrame) else opened(source, request)
     found: Layout | Unfolded
     if isinstance(data, Sheet):

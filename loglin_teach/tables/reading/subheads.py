@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
-from ...errors import TableError, listing
+from ...errors import AmbiguityError, TableError, listing
 from .entries import holds_values
 from .numerals import is_number
-from .request import AmbiguityError, Request
+from .request import Request
 from .sheet import only, row_text, texts
 
 # Dashes, units in brackets, and what Qualtrics and SurveyMonkey write.

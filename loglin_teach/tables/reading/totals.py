@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from ...errors import listing
+from ...errors import AmbiguityError, listing
 from .numerals import is_value
-from .request import AmbiguityError, Request
+from .request import Request
 from .sheet import row_text, texts
 
 WORDS = (

@@ -10,9 +10,9 @@ from typing import Any
 import openpyxl
 
 from ... import limits
-from ...errors import LoglinError, TableError, unknown
+from ...errors import AmbiguityError, LoglinError, TableError, unknown
 from ..labelled import label
-from .request import AmbiguityError, Request
+from .request import Request
 from .sheet import Sheet, from_rows
 
 MOST_UNPACKED = 100_000_000

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from ...fitting.cautions import FRACTIONAL
 from ...models.model import Model
 from ...models.statements import equation_terms
 from .. import numbers, sentences
@@ -59,7 +60,8 @@ def fit(fit: "Fit", whole: bool) -> list[Block]:
 def logit(logit: "Logit", whole: bool) -> list[Block]:
     """The event, the statistics and the coefficients."""
     coefficients = logit.coefficients()
-    source = f" (the sum of {logit.groups.count!r})" if logit.groups.count else ""
+    count = logit.groups.columns.count
+    source = f" (the sum of {count!r})" if count else ""
     reading, *coefficients.attrs["notes"] = coefficients.attrs["notes"]
     blocks: list[Block] = [
         Text(f"{LOGITS[logit.kind]} {logit.formula}, n = {numbers.count(logit.n)}{source}", "title"),
@@ -88,9 +90,11 @@ def logit(logit: "Logit", whole: bool) -> list[Block]:
         blocks.append(
             Text("Most groups hold one case, so G² is no test of fit. Test terms with ll.lrt().", "note")
         )
+        if logit.fractional:
+            blocks.append(Text(FRACTIONAL, "caution"))
     elif not logit.ridge:
         blocks += sentences.approximation(logit)
-    return blocks + _dropped(logit.groups.dropped)
+    return blocks + [Text(note, "note") for note in logit.groups.notes] + _dropped(logit.groups.dropped)
 
 
 def evaluation(result: "Evaluation", whole: bool) -> list[Block]:

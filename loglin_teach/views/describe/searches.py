@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...models.model import quoted, term_name
+from ...models.model import term_name
 from ...models.statements import and_list
 from ...selection.search import CLOSE, Search
 from .. import numbers
@@ -31,7 +31,13 @@ def rule(result: Search) -> str:
     by = (
         f"tests at the {100 * result.alpha:g}% level" if result.criterion == "lrt" else result.measure.upper()
     )
-    return f"{result.method.capitalize()} search by {by}"
+    return f"Search by {by}" if result.method == "auto" else f"{result.method.capitalize()} search by {by}"
+
+
+def compared(result: Search) -> str:
+    """How many models a search compared, such as "all 9 models"."""
+    models = plural(result.n_models, "model")
+    return f"all {models}" if result.complete and result.n_models > 1 else models
 
 
 def _path(result: Search, whole: bool) -> list[Block]:
@@ -74,31 +80,18 @@ def search_notes(result: Search) -> list[str]:
     forced = [term_name(m) for m in result.kept.margins if len(m) > 1]
     forced += [term.kind for term in result.kept.cell_terms]
     notes = [f"Forced in: {and_list(forced)}."] if forced else []
-    if result.method != "exhaustive":
+    if not result.complete:
         notes.append("A stepwise search can miss the best model.")
     return [*notes, AFTERWARDS]
-
-
-def _overlooked(result: Search) -> list[str]:
-    if not result.overlooked:
-        return []
-    term = result.overlooked[0]
-    return [
-        f"Zeros hid a real association: {term_name(term)} is well worth its parameters, but some of its "
-        "combinations never occur, and every cell fitted as 0 costs a df. Mark them as structural zeros "
-        f"if they are impossible, or pass keep={':'.join(map(quoted, term))!r}."
-    ]
 
 
 def search(result: Search, whole: bool) -> list[Block]:
     """The chosen model, the way to it, and the runners-up."""
     best = result.best
     return [
-        Text(
-            f"{rule(result)} chose {fits.title(best.model)} from {plural(result.n_models, 'model')}", "title"
-        ),
+        Text(f"{rule(result)} chose {fits.title(best.model)} from {compared(result)}", "title"),
         *fits.fit(best, whole)[1:],
-        *(Text(note, "caution") for note in (*result.notes, *_overlooked(result))),
+        *(Text(note, "caution") for note in result.notes),
         *_path(result, whole),
         *ranking(result, None if whole else SHOWN_MODELS),
         Text(" ".join(search_notes(result)), "note"),
@@ -117,7 +110,7 @@ def grouping(result: "Grouping", whole: bool) -> list[Block]:
     among = f"{plural(len(result.variables), unit)}, from {plural(result.n, case)}"
     blocks: list[Block] = [Text(f"{found} among {among}", "title")]
     if not result.edges:
-        blocks.append(Text(f"No link lowers BIC: as far as these data show, the {unit}s are independent."))
+        blocks.append(Text(f"No link between two {unit}s is strong enough to lower BIC."))
     else:
         shown = result.groups[: None if whole else SHOWN_LINKS]
         blocks += [Text(f"Group {i}: {_names(group, whole)}") for i, group in enumerate(shown, 1)]
@@ -137,7 +130,7 @@ def grouping(result: "Grouping", whole: bool) -> list[Block]:
     for reason in dict.fromkeys(result.left_out.values()):
         names = [name for name, why in result.left_out.items() if why == reason]
         blocks.append(Text(f"Left out: {_names(names, whole)} ({reason}).", "note"))
-    weighted = "The counts are not whole, so they are taken as weights; BIC takes their total as n."
+    weighted = "The counts are not whole, and BIC takes their total as n."
     return [
         *blocks,
         *(Text(note, "note") for note in result.notes),

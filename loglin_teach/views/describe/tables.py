@@ -50,8 +50,10 @@ def table(table: Table, whole: bool) -> list[Block]:
         facts.append(f"{plural(table.dropped, 'row')} left out as missing")
     if not possible.all():
         facts.append(f"{plural((~possible).sum(), 'structural zero')} ({IMPOSSIBLE})")
-    if table.weighted:
-        facts.append("counts that are not whole are weights")
+    if table.design is not None:
+        facts.append(f"a survey with {table.design.description}, scaled to its respondents")
+    elif table.weighted:
+        facts.append("some counts are not whole")
     grid = crosstab(table.levels, table.counts, possible=possible, whole=whole)
     shown: Block = grid
     if table.exposure is not None:
@@ -72,39 +74,56 @@ def cells(cells: Cells, whole: bool) -> list[Block]:
     return [grid, *key, *_cut_note(cells.shape, whole)]
 
 
-def _entry(column: Any, value: Any) -> str:
+def _entry(column: Any, value: Any, digits: int | None) -> str:
     if isinstance(value, bool | np.bool_) or not isinstance(value, int | float | np.number):
         return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
-    if column in COLUMNS:
-        return COLUMNS[column][1](float(value))
-    return (
-        numbers.count(int(value))
-        if isinstance(value, int | np.integer)
-        else numbers.significant(float(value))
-    )
+    usual = numbers.count if isinstance(value, int | np.integer) else numbers.significant
+    write = COLUMNS[column][1] if column in COLUMNS else usual
+    # Counts stay whole, and a p-value rounded to 0.0 would say something false.
+    if digits is None or write is numbers.p_value or (write is numbers.count and float(value).is_integer()):
+        return write(float(value))
+    return numbers.number(float(value), digits)
 
 
-def results(frame: "Results", whole: bool) -> list[Block]:
-    """A table of results, without the columns that hold nothing."""
-    hidden, part = (
-        frame.attrs.get("hidden", ()),
-        frame if whole else frame.iloc[:MOST_ROWS, : 2 * MOST_COLUMNS],
-    )
-    hidden = hidden if set(hidden) <= set(frame.columns) else ()  # the user has picked columns
-    columns = [(name, values.tolist()) for name, values in part.items()]
+def _is_blank(value: Any) -> bool:
+    return value == "" if isinstance(value, str) else isinstance(value, float) and isnan(value)
+
+
+def _telling_columns(frame: "Results", hidden: Any) -> list[tuple[Any, list[Any]]]:
+    """The columns that are meant for display and hold something."""
+    columns = [(name, values.tolist()) for name, values in frame.items()]
     telling = [
-        (name, values)
-        for name, values in columns
-        if name not in hidden
-        and not all(v == "" if isinstance(v, str) else isinstance(v, float) and isnan(v) for v in values)
+        (name, values) for name, values in columns if name not in hidden and not all(map(_is_blank, values))
     ]
-    columns = telling or columns
-    head = [
-        str(frame.index.name or ""),
-        *(COLUMNS[name][0] if name in COLUMNS else str(name) for name, _ in columns),
-    ]
+    return telling or columns
+
+
+def _odds_apart(columns: list[tuple[Any, list[Any]]], are_odds: list[bool]) -> list[tuple[Any, list[Any]]]:
+    """Give the exponentials of intercepts and cut-points a column of their own: they are no ratios."""
+    parted = []
+    for name, values in columns:
+        if name != "odds_ratio" or not any(are_odds):
+            parted.append((name, values))
+            continue
+        parted.append(("odds", [value if odds else "" for value, odds in zip(values, are_odds, strict=True)]))
+        if not all(are_odds):
+            parted.append(
+                (name, ["" if odds else value for value, odds in zip(values, are_odds, strict=True)])
+            )
+    return parted
+
+
+def results(frame: "Results", whole: bool, digits: int | None = None) -> list[Block]:
+    """A table of results, without the columns that hold nothing. ``digits`` overrides the usual decimals."""
+    part = frame if whole else frame.iloc[:MOST_ROWS, : 2 * MOST_COLUMNS]
+    hidden = frame.attrs.get("hidden", ())
+    if not set(hidden) <= set(frame.columns):  # the user has picked columns
+        hidden = ()
+    odds = frame.attrs.get("odds", ())
+    columns = _odds_apart(_telling_columns(part, hidden), [label in odds for label in part.index])
+    head = [COLUMNS[name][0] if name in COLUMNS else str(name) for name, _ in columns]
     rows = [
-        [str(label), *(_entry(name, values[i]) for name, values in columns)]
+        [str(label), *(_entry(name, values[i], digits) for name, values in columns)]
         for i, label in enumerate(part.index)
     ]
     notes = list(frame.attrs.get("notes", ()))
@@ -112,4 +131,4 @@ def results(frame: "Results", whole: bool) -> list[Block]:
         notes.append(
             f"The first {len(part)} of {len(frame):,} rows and {part.shape[1]} of {frame.shape[1]} columns."
         )
-    return [simple_grid(head, rows), *(Text(note, "note") for note in notes)]
+    return [simple_grid([str(frame.index.name or ""), *head], rows), *(Text(note, "note") for note in notes)]

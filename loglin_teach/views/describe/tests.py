@@ -5,7 +5,9 @@ from math import isnan
 from typing import TYPE_CHECKING
 
 from ...errors import LoglinError
-from ...fitting.statistics import WEIGHTED, ChiSquare, LikelihoodRatio
+from ...fitting.cautions import FRACTIONAL, survey_note
+from ...fitting.chi_square import ChiSquare
+from ...fitting.likelihood_ratio import LikelihoodRatio
 from ...selection.comparison import cautions, name_of
 from .. import sentences
 from ..document import Block, Stats, Text, simple_grid
@@ -29,8 +31,8 @@ def likelihood_ratio(test: LikelihoodRatio, whole: bool) -> list[Block]:
     rows = [[role, name_of(fit), number(fit.g2), str(fit.df)] for role, fit in fits.items()]
     return [
         simple_grid(["", "model", "G²", "df"], rows, "Likelihood-ratio test", stub=2),
-        Text(sentences.change(test.smaller, test.larger, test)),
-        *(Text(note, "caution") for note in cautions(fits.values())),
+        Text(sentences.change(test)),
+        *(Text(note, "caution") for note in cautions(fits.values(), [test])),
     ]
 
 
@@ -91,8 +93,9 @@ def stratified(result: "Stratified", whole: bool) -> list[Block]:
         f"Strata left out for an empty row or column: {result.uninformative}.": result.uninformative,
         "Some strata are too small for the chi-square approximation to the tests of equality.": result.sparse
         and tests[1:],
-        WEIGHTED: result.table.weighted,
+        FRACTIONAL: result.table.weighted and result.table.design is None,
     }
+    survey = [] if result.table.design is None else [Text(survey_note(result.table.design), "note")]
     return [
         Text(f"{row} by {column}, within {' × '.join(name for name, _ in strata) or 'one stratum'}", "title"),
         Text(
@@ -100,4 +103,5 @@ def stratified(result: "Stratified", whole: bool) -> list[Block]:
         ),
         simple_grid(["test", "hypothesis", "statistic", "df", "p"], lines, stub=2),
         *(Text(note, "caution") for note, applies in notes.items() if applies),
+        *survey,
     ]
