@@ -5,7 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - charset-normalizer>=3.3
+  - charset-normalizer>=3.4
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - lazy-loader>=0.4

@@ -23,7 +23,7 @@ from urllib.parse import urlencode
 import nbformat
 import psutil
 
-from loglin_teach.course.notebooks import copy_missing
+from loglin_teach.publish.notebooks import copy_missing
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from lab import SETTINGS, chromium, command

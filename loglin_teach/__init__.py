@@ -6,7 +6,20 @@
 (21.74, 6)
 """
 
+from types import ModuleType
+
 import lazy_loader
+
+from .displayable import Displayable as _Displayable
+
+
+def _views() -> ModuleType:
+    from .views import display
+
+    return display
+
+
+_Displayable.find_views = staticmethod(_views)
 
 # The public names are listed in __init__.pyi, and each is imported on first use.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

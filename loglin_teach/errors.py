@@ -1,13 +1,32 @@
 """The package's refusals. Each names the cause and the way out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
+
+
+class Option(NamedTuple):
+    """An argument that a refusal suggests. A value of ``...`` leaves the choice open."""
+
+    name: str
+    value: Any = ...
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return f"and no {self.name}="
+        if self.value is ...:
+            return f"{self.name}="
+        return f"{self.name}=[...]" if self.value == [...] else f"{self.name}={self.value!r}"
+
+
+SOME_VARIABLES = Option("variables", [...])
 
 
 class LoglinError(ValueError):
-    """Base of every refusal.
+    """Base of every refusal. Its ``args`` are pieces of text, and any ``Option`` that would mend matters.
+
+    As text it spells those options as Python's arguments. A command or a widget spells them its own way.
 
     >>> try:
     ...     ll.load("titanic").margin("clas")
@@ -15,6 +34,18 @@ class LoglinError(ValueError):
     ...     print(error)
     There is no variable 'clas'. Did you mean 'class'?
     """
+
+    def worded(self, spell: Callable[[Option], str]) -> str:
+        """The message, with each option written by ``spell``.
+
+        >>> error = ll.LoglinError("Pass ", Option("count", "n"), ".")
+        >>> str(error), error.worded(lambda option: f"--{option.name} {option.value}")
+        ("Pass count='n'.", 'Pass --count n.')
+        """
+        return "".join(spell(part) if isinstance(part, Option) else str(part) for part in self.args)
+
+    def __str__(self) -> str:
+        return self.worded(str)
 
     def _render_traceback_(self) -> list[str]:
         # In a notebook the message is the whole story; our call stack would bury it.
@@ -32,13 +63,15 @@ class AmbiguityError(TableError):
     """
 
     def __init__(self, question: str, answers: dict[str, dict[str, Any]]) -> None:
-        ways = []
+        parts: list[str | Option] = [question]
         for meaning, arguments in answers.items():
-            way = ", ".join(f"{name}={value!r}" for name, value in arguments.items() if value is not None)
-            for name in (name for name, value in arguments.items() if value is None):
-                way += f" and no {name}="
-            ways.append(f"{way} ({meaning})")
-        super().__init__(f"{question} Pass {' or '.join(ways)}.")
+            parts.append(" Pass " if len(parts) == 1 else " or ")
+            for i, (name, value) in enumerate(arguments.items()):
+                if i:
+                    parts.append(" " if value is None else ", ")
+                parts.append(Option(name, value))
+            parts.append(f" ({meaning})")
+        super().__init__(*parts, ".")
         self.question, self.answers = question, answers
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from .displayable import Displayable
 from .errors import LoglinError, listing
-from .shown import Shown
 
 MOST_DIGITS = 15  # a double holds no more
 
 
-class Results(Shown, pd.DataFrame):
+class Results(Displayable, pd.DataFrame):
     """A data frame that displays rounded, with its notes. Its values are not rounded.
 
     >>> table = ll.load("diamond_sales_400")
@@ -49,7 +49,7 @@ class Results(Shown, pd.DataFrame):
         | pairs | 2.3 | 1 | 0.130 |
         """
         _check_options(digits, others)
-        return self._views().markdown(self, caption, digits)
+        return Displayable.find_views().markdown(self, caption, digits)
 
     def to_latex(
         self, *, digits: int | None = None, caption: str = "", label: str = "", **others: Any
@@ -70,7 +70,7 @@ class Results(Shown, pd.DataFrame):
         \caption{50\% sold}
         """
         _check_options(digits, others)
-        return self._views().latex(self, caption, label, digits)
+        return Displayable.find_views().latex(self, caption, label, digits)
 
     def _repr_latex_(self) -> None:
         return None

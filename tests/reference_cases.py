@@ -1,14 +1,14 @@
 """R's answers, and the tables and models that they are for."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
+from paths import REFERENCE
 
 import loglin_teach as ll
 
-CASES = json.loads((Path(__file__).parent / "reference" / "cases.json").read_text(encoding="utf-8"))
+CASES = json.loads((REFERENCE / "cases.json").read_text(encoding="utf-8"))
 
 
 def cases(*kinds):

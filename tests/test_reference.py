@@ -48,7 +48,7 @@ def test_loglinear(case):
 @cases("hierarchical", "boundary")
 def test_loglinear_by_the_method_for_large_tables(case, monkeypatch):
     monkeypatch.setattr("loglin_teach.models.design.DENSE_WORK", 0)
-    for module in ("estimate", "fit"):
+    for module in ("estimate", "residuals"):
         monkeypatch.setattr(f"loglin_teach.fitting.{module}.closed_form_steps", lambda *_: None)
     test_loglinear(case)
 

@@ -35,15 +35,15 @@ def _folder(options: Namespace) -> Any:
         raise LoglinError(
             "Homework needs the grading extra, which is nbgrader. Add it with: pip install nbgrader"
         )
-    from ..course.homework.folder import Folder
+    from ..grading.class_folder import Folder
 
     return Folder(options.course.expanduser().resolve())
 
 
 def _release(options: Namespace) -> None:
     folder = _folder(options)
-    from ..course.homework.release import release
-    from ..course.homework.roster import read_roster
+    from ..grading.release import release
+    from ..grading.roster import read_roster
 
     students = read_roster(options.roster.expanduser(), options.id_column, say)
     release(folder, folder.source(options.set), students, say)
@@ -53,8 +53,8 @@ def _grade(options: Namespace) -> None:
     folder = _folder(options)
     if min(options.cell_seconds, options.notebook_seconds) < 1:
         raise LoglinError("Give each time limit as 1 second or more.")
-    from ..course.homework.grading import grade
-    from ..course.homework.pipeline import Assignment
+    from ..grading.assignment import Assignment
+    from ..grading.grade import grade
 
     assignment = Assignment(folder.source(options.set), options.cell_seconds, options.notebook_seconds)
     grade(folder, assignment, options.submissions.expanduser().resolve(), say)

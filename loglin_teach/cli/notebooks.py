@@ -5,8 +5,8 @@ from argparse import REMAINDER, Namespace
 from pathlib import Path
 from typing import Any
 
-from ..course.notebooks import chapters, copy_missing, default_folder, is_course, refresh
 from ..errors import LoglinError
+from ..publish.notebooks import chapters, copy_missing, default_folder, is_course, refresh
 
 
 def add_to(commands: Any) -> None:

@@ -1,22 +1,11 @@
 """``report``."""
 
-import ast
-import re
-import shlex
 from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import Any
 
-from ..errors import LimitError, LoglinError
-
-READING = (
-    "variables", "count", "exposure", "bins", "form", "totals", "blanks", "missing", "sheet", "encoding",
-    "decimal", "weights", "strata", "cluster", "header_rows",
-)  # fmt: skip
-QUOTED = r"""'[^']*'|"[^"]*\""""
-# Quoted text is matched first, so that a label such as 'a count=1' is left as it is.
-ARGUMENT = re.compile(rf"(?<!\w)(?:{QUOTED}|({'|'.join(READING)})=(\[[^\]]*\]|\{{[^}}]*\}}|{QUOTED}|\w+|))")
-SPELLINGS = {"True": "yes", "False": "no", "None": "none"}
+from ..errors import SOME_VARIABLES, LimitError, LoglinError
+from .wording import message
 
 
 def add_to(commands: Any) -> None:
@@ -69,58 +58,9 @@ def _bins(text: str) -> tuple[str, Any]:
     raise ArgumentTypeError(f"cannot read {text!r}; write age=4, age=width:4, age=30,60 or age=none")
 
 
-def _option(name: str, value: Any) -> str:
-    """An argument of ``read_table`` as it is typed on the command line."""
-    flag = f"--{name.replace('_', '-')}"
-    if name == "weights" and isinstance(value, bool):
-        return flag if value else "--frequencies"
-    if name == "count" and value is False:
-        return "--form cases"
-    if value is None:
-        return f"and no {flag}"
-    if isinstance(value, dict):
-        value = [f"{column}={SPELLINGS.get(str(how), how)}" for column, how in value.items()]
-    values = value if isinstance(value, list) else [value]
-    words = [SPELLINGS[str(v)] if isinstance(v, bool) else str(v) for v in values if v is not ...]
-    return ("=" if len(words) == 1 and words[0].startswith("-") else " ").join([flag, *map(_quoted, words)])
-
-
-def _quoted(word: str) -> str:
-    if re.fullmatch(r"[\w.,=-]+", word):
-        return word
-    # Every shell takes double quotes, but some still act on these characters inside them.
-    return shlex.quote(word) if re.search(r'[$`"!\\]', word) else f'"{word}"'
-
-
-def _respelled(argument: re.Match[str]) -> str:
-    name, value = argument.groups()
-    if name is None:
-        return argument[0]
-    try:
-        return _option(name, ast.literal_eval(value or "[]"))
-    except (ValueError, SyntaxError):
-        return argument[0]
-
-
-def _message(error: LoglinError) -> str:
-    """A refusal, with its ways out as options."""
-    from ..errors import AmbiguityError
-
-    if isinstance(error, AmbiguityError):
-        ways = [
-            f"  {' '.join(_option(*argument) for argument in arguments.items())}  ({meaning})"
-            for meaning, arguments in error.answers.items()
-        ]
-        return "\n".join([f"{error.question} Run it again with:", *ways])
-    message = ARGUMENT.sub(_respelled, str(error))
-    if isinstance(error, LimitError) and "--variables" not in message:
-        message += " For a report, choose a few columns with --variables."
-    return message
-
-
 def _report(options: Namespace) -> None:
-    from ..course import report
-    from ..tables.reading import read_table
+    from ..io import read_table
+    from ..publish import report
 
     if options.file is None and isinstance(options.weights, str):  # as in: report --weights FILE
         options.file, options.weights = Path(options.weights), True
@@ -130,16 +70,31 @@ def _report(options: Namespace) -> None:
         options.weights = False
     source = options.file.expanduser()
     output = (options.output or source.parent / f"{source.stem}-report.html").expanduser()
-    reading = {name: getattr(options, name) for name in READING}
-    reading |= {
-        "bins": dict(options.bins or ()) or None,
-        "totals": options.totals and options.totals == "yes",
-    }
     try:
-        table = read_table(source, **reading)
+        table = read_table(
+            source,
+            options.variables,
+            options.count,
+            exposure=options.exposure,
+            bins=dict(options.bins or ()) or None,
+            form=options.form,
+            totals=None if options.totals is None else options.totals == "yes",
+            blanks=options.blanks,
+            header_rows=options.header_rows,
+            missing=options.missing,
+            sheet=options.sheet,
+            encoding=options.encoding,
+            decimal=options.decimal,
+            weights=options.weights,
+            strata=options.strata,
+            cluster=options.cluster,
+        )
         report.check_destination(output)
         page = report.page(table, source.name, options.criterion, options.keep)
     except LoglinError as error:
-        raise LoglinError(_message(error)) from None
+        words = message(error)
+        if isinstance(error, LimitError) and SOME_VARIABLES not in error.args:
+            words += " For a report, choose a few columns with --variables."
+        raise LoglinError(words) from None
     report.write(output, page)
     print(f"Wrote {output}")

@@ -16,7 +16,7 @@ def add_to(commands: Any) -> None:
 
 
 def _site(options: Namespace) -> None:
-    from ..course.site.build import build
+    from ..publish.site.build import build
 
     front_page = build(
         options.folder.expanduser().resolve(),

@@ -1,1 +1,1 @@
-"""The course around the toolkit: exercises, practice and the notebooks."""
+"""What runs in a student's kernel: exercises, their answers, practice and homework."""

@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..displayable import Displayable
 from ..errors import LoglinError, check_choice
 from ..fitting.fit import Fit
 from ..models.specify import Spec
-from ..shown import Shown
 from ..tables.labelled import Labelled, several
 from ..tables.table import Table
 from ..views.document import Block, Text
@@ -17,11 +17,13 @@ from . import mistakes as known
 from .judges import Choices, Judge, Models, Numbers
 
 Slips = Mapping[Any, str] | Iterable[tuple[Any, str]]
+# Distances, in units of the tolerance: too small to be rounding, and too small to tell two answers apart.
+EXACT, DISTINCT = 1e-3, 0.2
 STATISTICS = ("g2", "x2", "df", "p_value", "aic", "bic", "dissimilarity")
 
 
 @dataclass(frozen=True, repr=False)
-class Feedback(Shown):
+class Feedback(Displayable):
     """The reply to an answer. It is true only if the answer is right."""
 
     status: Literal["right", "wrong", "unanswered", "hint"]
@@ -64,12 +66,22 @@ class Exercise:
             value = judge.read(slip)
             # On some tables a slip happens to give the right answer, or the same value as an earlier slip.
             if all(
-                judge.distance(value, other) > 0.2 for other in [self.answer, *(v for v, _ in self.mistakes)]
+                judge.distance(value, other) > DISTINCT
+                for other in [self.answer, *(v for v, _ in self.mistakes)]
             ):
                 self.mistakes.append((value, feedback))
 
     def check(self, answer: Any) -> Feedback:
-        """Mark an answer. ``...`` and None mean that there is none yet."""
+        """Mark an answer. ``...`` and None mean that there is none yet.
+
+        Parameters
+        ----------
+        answer : number, text, array or model
+
+        Returns
+        -------
+        Feedback
+        """
         parts = answer if isinstance(answer, list | tuple) else [answer]
         if any(part is None or part is ... for part in parts):
             return Feedback("unanswered", "Not answered yet. Replace the ... with your answer.")
@@ -80,19 +92,25 @@ class Exercise:
         candidates = [Feedback("right", self.why), *(Feedback("wrong", why) for _, why in self.mistakes)]
         distances = [self.judge.distance(value, v) for v in (self.answer, *(v for v, _ in self.mistakes))]
         # A right answer that is rounded must not be taken for a slip that happens to lie near it.
-        exact_slip = min(distances) < 1e-3 < distances[0]
+        exact_slip = min(distances) < EXACT < distances[0]
         if distances[0] <= 1 and not exact_slip:
             return candidates[0]
         if min(distances) <= 1:
             return candidates[int(np.argmin(distances))]
-        return Feedback(
-            "wrong",
-            self.judge.advice(value, self.answer)
-            or "Try again" + ", or ask for a hint" * bool(self.hints) + ".",
-        )
+        again = "Try again, or ask for a hint." if self.hints else "Try again."
+        return Feedback("wrong", self.judge.advice(value, self.answer) or again)
 
     def hint(self, number: int = 1) -> Feedback:
-        """The first hint, or a later one."""
+        """The first hint, or a later one.
+
+        Parameters
+        ----------
+        number : int
+
+        Returns
+        -------
+        Feedback
+        """
         if not 1 <= number <= len(self.hints):
             return Feedback("hint", "There are no more hints. Try the solution.")
         return Feedback("hint", f"Hint {number} of {len(self.hints)}: {self.hints[number - 1]}")
@@ -103,6 +121,21 @@ class Exercise:
     ) -> "Exercise":
         """A number, or a list or table of numbers, within a relative ``tolerance``. Integers must be exact.
 
+        Parameters
+        ----------
+        answer : number or array
+        mistakes : dict or list of pairs
+            Wrong answers, each with its feedback.
+        tolerance : float
+        **more
+            ``hints``, a list; and ``why``, which is shown with a right answer.
+
+        Returns
+        -------
+        Exercise
+
+        Examples
+        --------
         >>> ll.Exercise.number([[1.5, 2.5], [3.5, 4.5]]).check([[1.5, 2.5], [3.5, 9]])
         ✗ Not yet. 1 of the 4 values is off, first at row 2, column 2.
         """
@@ -119,6 +152,21 @@ class Exercise:
     def model(cls, table: Table, answer: Spec, mistakes: Slips = (), **more: Any) -> "Exercise":
         """A model of ``table``, accepted in any notation.
 
+        Parameters
+        ----------
+        table : Table
+        answer : str, list or Model
+        mistakes : dict or list of pairs
+            Wrong answers, each with its feedback.
+        **more
+            ``hints``, a list; and ``why``, which is shown with a right answer.
+
+        Returns
+        -------
+        Exercise
+
+        Examples
+        --------
         >>> ll.Exercise.model(ll.load("ucb_admissions"), "[AD][GD]").check("department*(gender + admit)")
         ✓ Right.
         """
@@ -128,6 +176,19 @@ class Exercise:
     def choice(cls, answer: str, mistakes: Mapping[str, str], **more: Any) -> "Exercise":
         """Multiple choice. ``mistakes`` gives every other option, with why it is wrong.
 
+        Parameters
+        ----------
+        answer : str
+        mistakes : dict
+        **more
+            ``hints``, a list; and ``why``, which is shown with a right answer.
+
+        Returns
+        -------
+        Exercise
+
+        Examples
+        --------
         >>> ll.Exercise.choice("b", {"a": "A large p proves nothing."}).check("A")
         ✗ Not yet. A large p proves nothing.
         """
@@ -137,6 +198,21 @@ class Exercise:
     def statistic(cls, fit: Fit, name: str, mistakes: Slips = (), **more: Any) -> "Exercise":
         """One of a fit's statistics, such as ``"g2"``, ``"df"`` or ``"bic"``, with its usual mistakes.
 
+        Parameters
+        ----------
+        fit : Fit or Logit
+        name : str
+        mistakes : dict or list of pairs
+            Wrong answers, each with its feedback.
+        **more
+            ``hints``, a list; and ``why``, which is shown with a right answer.
+
+        Returns
+        -------
+        Exercise
+
+        Examples
+        --------
         >>> ll.Exercise.statistic(ll.fit(ll.load("diamond_sales_400")), "df").check(3)
         ✗ Not yet. That is the number of parameters. The df is the cells minus the parameters.
         """
@@ -149,6 +225,22 @@ class Exercise:
     ) -> "Exercise":
         """The table of expected counts, or that of the ``cell`` with these levels.
 
+        Parameters
+        ----------
+        fit : Fit
+        cell : list of str, optional
+            A level of each variable.
+        mistakes : dict or list of pairs
+            Wrong answers, each with its feedback.
+        **more
+            ``hints``, a list; and ``why``, which is shown with a right answer.
+
+        Returns
+        -------
+        Exercise
+
+        Examples
+        --------
         >>> ll.Exercise.expected(ll.fit(ll.load("diamond_sales_400")), ("round", "sold")).check(90)
         ✓ Right.
         """
@@ -169,6 +261,23 @@ class Exercise:
     ) -> "Exercise":
         """The odds ratio of two binary variables: marginal, or ``within`` one stratum.
 
+        Parameters
+        ----------
+        table : Table
+        row, column : str
+        within : dict, optional
+            The level of each variable that is held fixed.
+        mistakes : dict or list of pairs
+            Wrong answers, each with its feedback.
+        **more
+            ``hints``, a list; and ``why``, which is shown with a right answer.
+
+        Returns
+        -------
+        Exercise
+
+        Examples
+        --------
         >>> table = ll.load("ucb_admissions")
         >>> exercise = ll.Exercise.odds_ratio(table, "gender", "admit", {"department": "A"})
         >>> exercise.check(1.84)

@@ -11,11 +11,20 @@ import numpy as np
 
 from ..errors import LoglinError, listing
 from ..fitting.fit import Fit
+from ..inference.nesting import is_nested
+from ..model_search.search import Search
 from ..models.model import Model
 from ..models.specify import specify
-from ..selection.nesting import is_nested
 from ..tables.labelled import Labelled
 from ..tables.table import Table
+
+ZERO, SLACK = (
+    1e-12,
+    1e-9,
+)  # an answer below the first is 0; that, or a whole number, must be met to the second
+MOST_DECIMALS = 6
+HALF = 0.500001  # of the last digit, so that a tie may be rounded either way
+CLOSE = 0.04  # as far off as rounding on the way can take an answer
 
 
 class Judge(Protocol):
@@ -57,14 +66,12 @@ class Numbers:
 
     def _gaps(self, answer: np.ndarray, candidate: np.ndarray) -> np.ndarray:
         gap = abs(answer - np.nan_to_num(candidate))
-        gaps, same = (
-            gap
-            / (self.tolerance * abs(candidate) + 1e-9 * ((abs(candidate) < 1e-12) | (not self.tolerance))),
-            answer == candidate,
-        )
-        for decimals in range(7) if self.tolerance else ():
+        allowed = self.tolerance * abs(candidate)
+        gaps = gap / np.where(allowed > self.tolerance * ZERO, allowed, SLACK)
+        same = answer == candidate
+        for decimals in range(MOST_DECIMALS + 1) if self.tolerance else ():
             enough = abs(answer) >= 10.0 ** (1 - decimals) if decimals else gaps <= 1
-            same |= enough & (answer == answer.round(decimals)) & (gap <= 0.500001 * 10.0**-decimals)
+            same |= enough & (answer == answer.round(decimals)) & (gap <= HALF * 10.0**-decimals)
         gaps = np.where(same, 0, gaps)
         return np.where(np.isnan(answer) & np.isnan(candidate), 0, np.nan_to_num(gaps, nan=np.inf))
 
@@ -77,7 +84,7 @@ class Numbers:
         """Say how near it is, or how many cells are off."""
         with np.errstate(all="ignore"):
             wrong = self._gaps(answer, right) > 1
-        if self.tolerance and np.allclose(answer, right, rtol=0.04):
+        if self.tolerance and np.allclose(answer, right, rtol=CLOSE):
             return "That is close. Keep more digits as you work, and give three significant figures."
         if self.shape:
             first = np.argwhere(wrong)[0]
@@ -104,7 +111,8 @@ class Models:
 
     def read(self, answer: Any) -> Model:
         """The model that the answer names."""
-        answer = getattr(answer, "best", answer)  # a search
+        if isinstance(answer, Search):
+            answer = answer.best
         return specify(self.table, answer.model if isinstance(answer, Fit) else answer)
 
     def distance(self, answer: Model, candidate: Model) -> float:

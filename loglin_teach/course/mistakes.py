@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..fitting.fit import Fit
-from ..selection.odds import local_odds_ratios
+from ..inference.odds_ratios import local_odds_ratios
 from ..tables.table import Table
 
 Mistakes = list[tuple[Any, str]]

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ..displayable import Displayable
 from ..errors import check_choice
 from ..fitting.fit import Fit, fit
-from ..fitting.invented import invented_table
 from ..models.model import Model
-from ..shown import Shown
+from ..models.random_tables import invented_table
 from ..tables.table import Table
 from ..views.display import describe
 from ..views.document import Block, Text
@@ -30,7 +30,7 @@ VOCABULARY = {
 
 
 @dataclass(frozen=True, repr=False)
-class Problem(Shown):
+class Problem(Displayable):
     """A question on an invented ``table``. The same topic and seed give the same problem."""
 
     question: str
@@ -157,6 +157,19 @@ TOPICS: dict[str, Callable[[np.random.Generator], Problem]] = {
 def practice(topic: str, seed: int | None = None) -> Problem:
     """A fresh problem on ``"expected"``, ``"df"``, ``"odds_ratio"`` or ``"model"``.
 
+    Parameters
+    ----------
+    topic : {"expected", "df", "odds_ratio", "model"}
+    seed : int, optional
+        The same seed gives the same problem.
+
+    Returns
+    -------
+    Problem
+        With ``table``, ``check(answer)``, ``hint()`` and ``solution()``.
+
+    Examples
+    --------
     >>> problem = ll.practice("df", seed=1)
     >>> problem.question
     'How many df has the model ...?'

@@ -6,7 +6,7 @@ from math import nan, sqrt
 import numpy as np
 from scipy.special import chdtrc, fdtrc
 
-from ..shown import Shown
+from ..displayable import Displayable
 
 ALPHA = 0.05  # the level of every verdict
 ROUNDING = 1e-9  # an expected count of exactly 5 may come out a shade under
@@ -62,7 +62,7 @@ class RaoScott:
 
 
 @dataclass(frozen=True, repr=False)
-class ChiSquare(Shown):
+class ChiSquare(Displayable):
     """A statistic that is referred to the chi-square distribution.
 
     Attributes

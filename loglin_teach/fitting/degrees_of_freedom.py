@@ -13,9 +13,10 @@ import numpy as np
 from ..models.design import Dense, count_parameters, design_of
 from ..models.model import Model
 from ..tables.table import Table
+from .closed_form import closed_form, decomposition
 from .linear_algebra import span
-from .multiplicative import typical_slopes
-from .proportional import closed_form, decomposition, margin
+from .margins import margin
+from .rc import typical_slopes
 
 
 def rank_on(table: Table, model: Model, cells: np.ndarray) -> int:
@@ -27,7 +28,7 @@ def rank_on(table: Table, model: Model, cells: np.ndarray) -> int:
         return int(np.count_nonzero(cells))
     if not model.cell_terms and table.possible.all():
         if (steps := decomposition(model.axes)) is not None:
-            return closed_form(cells.astype(float), steps)[2]
+            return closed_form(cells.astype(float), steps)[1]
         sizes = tuple(int(np.count_nonzero(margin(cells * 1.0, (axis,)))) for axis in range(cells.ndim))
         if np.count_nonzero(cells) == np.prod(sizes):  # a complete table, with some levels left out
             return count_parameters(sizes, model.term_axes)

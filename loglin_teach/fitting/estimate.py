@@ -6,15 +6,25 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import limits
-from ..models.design import Dense, count_parameters, design_of, is_small
+from ..models.design import Dense, Design, count_parameters, design_of, is_small
 from ..models.model import Model
 from ..tables.table import Table
-from .boundary import facial_set
+from .closed_form import Factor, closed_form, decomposition
+from .facial_set import facial_set
+from .ipf import starting_table
 from .linear_algebra import span
-from .multiplicative import Product, fit_product
-from .newton import poisson
-from .proportional import Axes, Scaler, closed_form, decomposition, margin
-from .threads import one_thread
+from .margins import margin
+from .poisson import poisson
+from .rc import Product, fit_product
+from .speed.blocked_ipf import BlockedScaler
+from .speed.threads import one_thread
+
+# Sweeps of proportional fitting. It settles in a few unless zeros put the fit on the boundary.
+SWEEPS_AT_FIRST, SWEEPS_ON_THE_FACE = 50, 200
+SWEEPS_WITHOUT_NEWTON = 1_000  # for a model too large for Newton's method to take over
+CLEAR_OF_ZERO = (
+    100  # times the gap left in the margins; an empty cell fitted this high is not on its way to 0
+)
 
 
 class Estimate(NamedTuple):
@@ -32,17 +42,23 @@ def estimate(table: Table, model: Model) -> Estimate:
     if model.margins == (model.variables,):
         return Estimate(counts, counts > 0, int(np.count_nonzero(counts)))
     if (steps := closed_form_steps(table, model)) is not None:
-        return Estimate(*closed_form(counts, steps))
+        expected, rank = closed_form(counts, steps)
+        return Estimate(expected, expected > 0, rank)
     method = _by_newton if is_small(table.shape, model) else _by_scaling
     with one_thread(counts.size):
         expected, face, rank, product = method(table, model, counts)
     return Estimate(expected.reshape(table.shape), face.reshape(table.shape), rank, product)
 
 
-def closed_form_steps(table: Table, model: Model) -> list[tuple[Axes, Axes]] | None:
+def closed_form_steps(table: Table, model: Model) -> list[Factor] | None:
     """The margins and overlaps of the closed form, where there is one."""
     steps = None if model.cell_terms or table.exposure is not None else decomposition(model.axes)
     return steps if steps is not None and table.possible.all() else None
+
+
+def slopes(table: Table, model: Model, fitted: Estimate) -> Design:
+    """The change in each log expected count for each parameter: the design, unless scores are estimated."""
+    return Dense(fitted.product.jacobian) if fitted.product else design_of(model, table.levels)
 
 
 def offset(table: Table, cells: np.ndarray) -> np.ndarray:
@@ -75,18 +91,18 @@ def _by_newton(table: Table, model: Model, counts: np.ndarray) -> Estimate:
 
 
 def _by_scaling(table: Table, model: Model, counts: np.ndarray) -> Estimate:
-    flat, scaler = counts.ravel(), Scaler(counts, model.axes)
+    flat, scaler = counts.ravel(), BlockedScaler(counts, model.axes)
     width = count_parameters(table.shape, model.term_axes)
     allowed = table.possible.ravel() if scaler.targets.all() else _outside_empty_margins(table, model, counts)
-    start = allowed * (1.0 if table.exposure is None else table.exposure.ravel())
-    scaled = scaler.run(start, sweeps=50 if width <= limits.PARAMETERS else 1_000)
+    sweeps = SWEEPS_AT_FIRST if width <= limits.PARAMETERS else SWEEPS_WITHOUT_NEWTON
+    scaled = scaler.run(allowed * starting_table(table).ravel(), sweeps)
     # Matching the margins while every empty cell stays well above zero proves that all can be fitted.
-    if scaled.converged and (scaled.expected[allowed & (flat == 0)] > 100 * scaled.error).all():
+    if scaled.converged and (scaled.expected[allowed & (flat == 0)] > CLEAR_OF_ZERO * scaled.error).all():
         rank = width if allowed.all() else len(span(design_of(model, table.levels).gram(allowed)).columns)
         return Estimate(scaled.expected, allowed, rank)
     design = design_of(model, table.levels)
     face, columns = facial_set(design, flat > 0, allowed, lambda: allowed)
-    scaled = scaler.run(scaled.expected * face, sweeps=200)
+    scaled = scaler.run(scaled.expected * face, SWEEPS_ON_THE_FACE)
     expected = (
         scaled.expected if scaled.converged else poisson(design.select(columns), flat, offset(table, face))
     )

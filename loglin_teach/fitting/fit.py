@@ -7,21 +7,19 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 
-from .. import limits
 from ..errors import ModelError, TableError, check_choice
-from ..models.design import Dense, Design, cell_columns, count_parameters, design_of
 from ..models.model import Model
 from ..models.specify import Spec, specify
 from ..tables.cells import Cells
 from ..tables.table import Table
 from . import survey
+from .added_totals import added_totals
 from .coefficients import coefficient_table, coefficients
 from .degrees_of_freedom import counted_cells, df_on, rank_on
-from .estimate import closed_form_steps, estimate
+from .estimate import estimate, slopes
+from .goodness import Goodness
 from .likelihood_ratio import LikelihoodRatio
-from .linear_algebra import inverse, span
-from .proportional import margin, ratio
-from .statistics import Goodness, unit_deviances
+from .residuals import residuals
 
 if TYPE_CHECKING:
     from ..results import Results
@@ -97,82 +95,48 @@ class Fit(Goodness):
         return rank_on(self.table, self.model, face) - smaller.rank
 
     def _tested_totals(self, smaller: "Fit") -> tuple[np.ndarray, int]:
-        m, model = smaller._expected, self.model
-        added = [term for term in model.margins if term not in smaller.model]
-        totals = [margin(m, tuple(map(model.variables.index, term))).ravel() for term in added]
-        patterns = [term for term in model.cell_terms if term not in smaller.model]
-        for column in cell_columns(
-            Model.of(model.variables, model.margins, patterns), self.table.levels
-        ).values():
-            if column.any():
-                totals.append(np.array([m.ravel() @ column**2 / (column**2).max()]))
-        if model.multiplicative or not totals:
-            return m, self.rank
-        # Parameters that leave out one of a term's variables do not bias its test, however many they are.
-        tested = {name for term in added for name in term} | {v for t in patterns for v in t.variables}
-        shape, axes = self.table.shape, model.term_axes
-        involving = [
-            count_parameters(shape, tuple(t for t in axes if self.table.axis(v) in t)) for v in tested
-        ]
-        return np.concatenate(totals), min(self.rank, *involving)
+        totals = added_totals(self.table, smaller.model, self.model, smaller._expected)
+        return (
+            (smaller._expected, self.rank)
+            if totals is None
+            else (totals.expected, min(self.rank, totals.parameters))
+        )
 
     def _slopes(self, expected: np.ndarray, like: "Fit") -> np.ndarray:
-        if self._fitted.product:
-            return self._fitted.product.jacobian
-        return design_of(self.model, self.table.levels).rows(np.arange(expected.size))
+        return slopes(self.table, self.model, self._fitted).rows(np.arange(expected.size))
 
     def _slopes_with_totals(self) -> np.ndarray:
         return self._slopes(self._counts, self)
 
     def _summed_effects(self) -> tuple[float, int]:
         assert self.design is not None
-        slopes = self._slopes(self._expected, self)
-        return survey.summed_effects(self.design, slopes, self._expected.ravel()), self.rank
+        return survey.summed_effects(
+            self.design, self._slopes(self._expected, self), self._expected.ravel()
+        ), self.rank
 
     def residuals(self, kind: str = "pearson") -> Cells:
         """Pearson, deviance or adjusted residuals. Cells for which there is none hold NaN.
 
         A survey's are scaled for its design, so that beyond 2 still means more than chance.
 
+        Parameters
+        ----------
+        kind : {"pearson", "deviance", "adjusted"}
+            Adjusted residuals have variance 1 if the model holds; the others have a little less.
+
+        Returns
+        -------
+        Cells
+
+        Examples
+        --------
         >>> fit = ll.fit(ll.load("diamond_sales_400"))
         >>> [round(fit.residuals(kind)["round", "sold"], 2) for kind in ("pearson", "deviance", "adjusted")]
         [3.16, 3.01, 6.03]
         """
         check_choice("kind of residual", kind, ["pearson", "deviance", "adjusted"])
-        y, m = self._counts, np.where(self._expected > 0, self._expected, np.nan)
-        if kind == "deviance":
-            values = np.sign(y - m) * np.sqrt(unit_deviances(y, m))
-        else:
-            values = (y - m) / np.sqrt(m)
-        if kind == "adjusted":
-            free = 1 - self._leverages() if self.design is None else self._survey_variances()
-            values /= np.sqrt(np.where(free > 1e-8, free, np.nan))
-        elif self.design is not None:
-            values /= np.sqrt(self.design.effect)
+        values = residuals(self.table, self.model, self._fitted, kind)
         return Cells(values, self.table.levels, f"{kind} residual", shaded=True)
-
-    def _survey_variances(self) -> np.ndarray:
-        """The linearised variance of each Pearson residual."""
-        assert self.design is not None
-        m = self._expected.ravel()
-        limits.check("cells", m.size, survey.MOST_CELLS_COMPARED, "Use Pearson residuals, or a margin.")
-        slopes = Dense(self._slopes(self._expected, self))
-        slopes = slopes.select(span(slopes.gram(m > 0)).columns)
-        # Column j says how the gap y - m in cell j moves with each count.
-        gaps = np.eye(m.size) - slopes.matrix @ inverse(slopes.gram(m)) @ (slopes.matrix.T * m)
-        return ratio(self.design.covariance(gaps).diagonal(), m).reshape(self.table.shape)
-
-    def _leverages(self) -> np.ndarray:
-        m, table, product = self._expected, self.table, self._fitted.product
-        if self.df == 0:
-            return np.ones(m.shape)
-        if (steps := closed_form_steps(table, self.model)) is not None:
-            # The closed form's margins and overlaps give the leverages too, with no matrix to invert.
-            shares = (ratio(m, margin(m, axes)) - ratio(m, margin(m, overlap)) for axes, overlap in steps)
-            return sum(shares, m / self.n)
-        design: Design = Dense(product.jacobian) if product else design_of(self.model, table.levels)
-        design = design.select(span(design.gram(self._fitted.face.ravel())).columns)
-        return m * design.variances(inverse(design.gram(m.ravel()))).reshape(m.shape)
 
     def coefficients(self, coding: str = "reference") -> "Results":
         """The λ parameters, against the first levels (``"reference"``) or summing to zero (``"sum"``).
@@ -180,6 +144,18 @@ class Fit(Goodness):
         An estimate that does not exist is NaN, with the reason in ``note``. For rc1 and unidiff this
         gives the ``scores``.
 
+        Parameters
+        ----------
+        coding : {"reference", "sum"}
+
+        Returns
+        -------
+        data frame
+            A row for each parameter, with ``estimate``, ``se``, ``z``, ``p_value``, ``note``, ``term`` and
+            ``levels``.
+
+        Examples
+        --------
         >>> fit = ll.fit(ll.load("diamond_sales_400"), "saturated")
         >>> float(fit.coefficients().loc["shape × outcome[oval, not sold]", "estimate"].round(3))
         1.253
@@ -194,6 +170,18 @@ class Fit(Goodness):
         RC scores have sum 0 and sum of squares 1, or with ``"marginal"`` have mean 0 and variance 1 over
         the cases. Layer scores are relative to the first layer; a negative one reverses the pattern.
 
+        Parameters
+        ----------
+        weights : {"unweighted", "marginal"}
+            How RC scores are scaled.
+
+        Returns
+        -------
+        data frame
+            A row for each score, with ``estimate`` and ``se``.
+
+        Examples
+        --------
         >>> ll.fit(ll.load("yamaguchi_mobility"), "unidiff").scores()["estimate"].round(2).tolist()
         [1.0, 1.21, 0.93]
         """
@@ -213,6 +201,17 @@ class Fit(Goodness):
     def code(self, table: str = "table") -> str:
         """The line of code that fits this model.
 
+        Parameters
+        ----------
+        table : str
+            What the line calls the table.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
         >>> ll.fit(ll.load("ucb_admissions"), "[AD][G]").code()
         'll.fit(table, "admit*department + gender")'
         """
@@ -236,10 +235,24 @@ def fit(
 ) -> Fit | LikelihoodRatio:
     """Fit a log-linear model, named by a formula, a generating class, a list of margins or a name.
 
-    ``scores`` gives variables' scores for ordered terms, in place of 1, 2, 3 and so on. ``groups`` is a
-    grid of labels, and gives each labelled group of cells a parameter; 0 or "" is no group.
-    ``"marginal_homogeneity"`` is not log-linear, and gives the test of symmetry against quasi-symmetry.
+    Parameters
+    ----------
+    table : Table
+    model : str, list or Model
+        A formula such as "a*b + c", a generating class such as "[AB][C]", a list of margins, or a name such
+        as "independence".
+    scores : dict, optional
+        Variables' scores for ordered terms, in place of 1, 2, 3 and so on.
+    groups : grid of labels, optional
+        Gives each labelled group of cells a parameter. 0 or "" is no group.
 
+    Returns
+    -------
+    Fit
+        For "marginal_homogeneity", which is not log-linear, the test of symmetry against quasi-symmetry.
+
+    Examples
+    --------
     >>> table = ll.load("ucb_admissions")
     >>> ways = ["admit*department + gender*department", "[AD][GD]",
     ...         [["admit", "department"], ["gender", "department"]]]

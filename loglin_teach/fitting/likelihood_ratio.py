@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import nan
 
-from ..shown import Shown
+from ..displayable import Displayable
 from .chi_square import SOUND, ChiSquare, RaoScott
-from .statistics import Goodness
+from .goodness import Goodness
 
 
 @dataclass(frozen=True, repr=False)
-class LikelihoodRatio(Shown):
+class LikelihoodRatio(Displayable):
     """The test of a model against a larger one that contains it. Make one with ``ll.lrt``.
 
     Attributes

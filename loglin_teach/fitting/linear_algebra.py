@@ -6,6 +6,10 @@ import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
 ZERO = 1e-7  # entries of design-sized matrices below this are rounding error
+EPSILON = np.finfo(float).eps
+TINY = 1e-300  # stands in for a zero that is about to be divided by
+DEPENDENT = 1e-10  # a column with less than this share of its square unexplained repeats the others
+LEAST_DAMPING, MOST_DAMPING = 1e-15, 1e12  # from the last digit of the diagonal, to swamping the rest
 
 
 class Span(NamedTuple):
@@ -25,7 +29,7 @@ def span(gram: np.ndarray) -> Span:
     width = len(gram)
     lengths = np.sqrt(gram.diagonal())
     lengths[lengths == 0] = 1
-    factor, order, rank, _ = lapack.dpstrf(gram / lengths / lengths[:, None], tol=1e-10, overwrite_a=True)
+    factor, order, rank, _ = lapack.dpstrf(gram / lengths / lengths[:, None], tol=DEPENDENT, overwrite_a=True)
     if rank == width:
         return Span(np.arange(width), np.zeros((width, 0)))
     order = order - 1
@@ -42,15 +46,15 @@ def solve(information: np.ndarray, right: np.ndarray, damping: float = 0.0) -> n
     if not len(right):
         return right
     while True:
-        boosted = (
-            information + np.diag(damping * abs(information.diagonal()) + 1e-300) if damping else information
-        )
+        boosted = information
+        if damping:
+            boosted = information + np.diag(damping * abs(information.diagonal()) + TINY)
         _, solution, failed = lapack.dposv(boosted, right, True)
         if not failed:
             return solution
-        if damping > 1e12:
+        if damping > MOST_DAMPING:
             return np.full_like(right, np.nan)
-        damping = max(10 * damping, 1e-15)
+        damping = max(10 * damping, LEAST_DAMPING)
 
 
 def inverse(information: np.ndarray) -> np.ndarray:

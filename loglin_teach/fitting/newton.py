@@ -1,6 +1,11 @@
-"""Newton's method, and the Poisson likelihood.
+"""Newton's method.
 
-Each step fits a parabola to the log likelihood and jumps to its top: β ← β + information⁻¹ · score.
+Near its top, a log likelihood is nearly a parabola. Its slope is called the *score* and its curvature the
+*information*. Each step fits that parabola at the present β and jumps to its top:
+
+    β ← β + information⁻¹ · score
+
+Here the climb is written as a descent, of the *loss*: half the deviance.
 """
 
 from collections.abc import Callable
@@ -8,15 +13,19 @@ from math import isfinite, log
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import blas
 
 from ..errors import FitError
-from ..models.design import Design
 from .linear_algebra import solve
 
 Derivatives = Callable[[], tuple[np.ndarray, np.ndarray]]  # the score and the information, on demand
-# Given the parameters: half the deviance, and its derivatives.
-Objective = Callable[[np.ndarray], tuple[float, Derivatives]]
+Objective = Callable[[np.ndarray], tuple[float, Derivatives]]  # the loss at β, and its derivatives
+
+LAST_STEP = 5e-5  # the error left after a step is about its square, so after this one it is 1e-9
+LONGEST_STEP = 20  # on the log scale; far from the top, the parabola is no guide
+SAFE_STEP = 1e-3  # a step this short cannot overshoot, though rounding may hide its gain
+# A step that promises less than this, or than this share of the loss, gains only rounding error.
+NO_GAIN, NO_GAIN_SHARE = 1e-11, 1e-13
+IDLE_STEPS = 3  # such steps in a row end the climb
 
 
 class Optimum(NamedTuple):
@@ -33,68 +42,48 @@ class Optimum(NamedTuple):
         return self.beta
 
 
+@np.errstate(all="ignore")  # a step that overflows has an infinite loss, and is halved like any other
 def maximise(
     objective: Objective, beta: np.ndarray, damping: float = 0.0, steps: int = 300, reach: float = 1.0
 ) -> Optimum:
-    """Climb from ``beta``, halving any step that overshoots.
+    """Climb the likelihood from ``beta``.
 
-    ``reach`` is the largest entry of the design: a step is small only if it is small for that row too.
+    ``damping`` steadies a model whose information is singular. ``reach`` is the largest entry of the
+    design: a step is short only if it is short for that row too.
     """
-    # A far-out row holds the climb back until its own share of the loss has shrunk by about this many steps.
-    patience = 3 + log(reach)
-    with np.errstate(all="ignore"):
-        loss, derivatives = objective(beta)
-        idle = 0
-        for _ in range(steps):
-            score, information = derivatives()
-            step = solve(information, score, damping)
-            size = abs(step[blas.idamax(step)]) if len(step) else 0.0
-            if size * reach < 5e-5:  # the error left after a step is about its square
-                return Optimum(beta + step, loss, True)
-            # Rounding can keep the steps from shrinking in directions that no longer affect the fit.
-            idle = idle + 1 if score.dot(step) < 1e-11 + 1e-13 * abs(loss) else 0
-            if idle > patience or not isfinite(size):
-                return Optimum(beta, loss, idle > patience)
-            if size > 20:
-                step, size = step * (20 / size), 20
-            trial, derivatives = objective(moved := beta + step)
-            # Where a step is tiny, rounding can hide the gain.
-            while size and not (trial <= loss or (size * reach < 1e-3 and isfinite(trial))):
-                step, size = step / 2, size / 2
-                trial, derivatives = objective(moved := beta + step)
-            beta, loss = moved, trial
-    return Optimum(beta, loss, False)
+    loss, derivatives = objective(beta)
+    idle = 0
+    for _ in range(steps):
+        score, information = derivatives()
+        step = solve(information, score, damping)
+        length = abs(step).max(initial=0)
+        if length * reach < LAST_STEP:
+            return Optimum(beta + step, loss, converged=True)
+        if not isfinite(length):
+            break
+
+        # In a direction that no longer affects the fit, steps stop gaining without ever shrinking.
+        gains = score.dot(step) >= NO_GAIN + NO_GAIN_SHARE * abs(loss)
+        idle = 0 if gains else idle + 1
+        # A far-out row holds the climb back for about log(reach) steps, until its own loss has gone.
+        if idle > IDLE_STEPS + log(reach):
+            return Optimum(beta, loss, converged=True)
+
+        if length > LONGEST_STEP:
+            step *= LONGEST_STEP / length
+        beta, loss, derivatives = _downhill(objective, beta, loss, step, reach)
+    return Optimum(beta, loss, converged=False)
 
 
-def poisson_loss(counts: np.ndarray, offset: np.ndarray) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:
-    """A function from the linear predictor to half the deviance and the expected counts."""
-    observed = counts > 0
-    target = np.log(counts + ~observed) - np.where(observed, offset, 0)
-
-    def loss(eta: np.ndarray) -> tuple[float, np.ndarray]:
-        expected = np.exp(eta + offset)
-        return float(np.add.reduce(expected - counts) + counts.dot(target - eta)), expected
-
-    return loss
-
-
-def first_guess(design: Design, counts: np.ndarray, offset: np.ndarray) -> np.ndarray:
-    """Regress the log counts, nudged off zero, on the design."""
-    inside = offset > -np.inf
-    nudged = counts + min(0.5, counts.sum() / len(counts))
-    weights = nudged * inside
-    return solve(
-        design.gram(weights), design.totals(weights * (np.log(nudged) - np.where(inside, offset, 0)))
-    )
-
-
-def poisson(design: Design, counts: np.ndarray, offset: np.ndarray) -> np.ndarray:
-    """The expected counts of log μ = offset + Xβ. Cells with an offset of -inf are left at zero."""
-    loss = poisson_loss(counts, offset)
-
-    def objective(beta: np.ndarray) -> tuple[float, Derivatives]:
-        value, expected = loss(design.apply(beta))
-        return value, lambda: (design.totals(counts - expected), design.gram(expected))
-
-    beta = maximise(objective, first_guess(design, counts, offset)).checked()
-    return np.exp(design.apply(beta) + offset)
+def _downhill(
+    objective: Objective, beta: np.ndarray, loss: float, step: np.ndarray, reach: float
+) -> tuple[np.ndarray, float, Derivatives]:
+    """Take the step, halving it for as long as it overshoots."""
+    while True:
+        moved = beta + step
+        new_loss, derivatives = objective(moved)
+        if new_loss <= loss or not step.any():
+            return moved, new_loss, derivatives
+        if isfinite(new_loss) and abs(step).max() * reach < SAFE_STEP:
+            return moved, new_loss, derivatives
+        step = step / 2

@@ -15,8 +15,6 @@ from .linear_algebra import ZERO
 if TYPE_CHECKING:
     from ..tables.survey_design import SurveyDesign
 
-MOST_CELLS_COMPARED = 1_500  # the test of fit has a design effect for each df, at a cost of cells³
-
 
 def sandwich(design: "SurveyDesign", slopes: np.ndarray, covariance: np.ndarray) -> np.ndarray:
     """The linearised covariance of the estimates, given their ``covariance`` in a random sample."""

@@ -15,8 +15,8 @@ import numpy as np
 
 from .. import limits
 from ..tables.labelled import Levels
-from .cell_terms import CellTerm
 from .model import Model, term_name
+from .patterns import CellTerm
 
 Axes = tuple[int, ...]
 SMALLER = "Merge levels, or use terms of lower order."

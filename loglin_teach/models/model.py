@@ -8,10 +8,11 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from .. import limits
+from ..displayable import Displayable
 from ..errors import ModelError, unknown
-from ..shown import Shown
-from .cell_terms import KINDS, NAMES, CellTerm
-from .statements import equation_terms, in_words, rate_words
+from .outline import Outline, edges
+from .patterns import KINDS, NAMES, CellTerm
+from .words import and_list, in_words, rate_words
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -35,7 +36,7 @@ def quoted(name: str) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Model(Shown):
+class Model(Displayable):
     """A hierarchical model: its generating class (``margins``) and any cell terms. Build one with ``of``.
 
     >>> model = ll.fit(ll.load("ucb_admissions"), "[AD][GD]").model
@@ -67,21 +68,13 @@ class Model(Shown):
         """The smallest hierarchical model that holds these terms, in its one standard spelling."""
         variables = tuple(variables)
         place = {name: i for i, name in enumerate(variables)}
-        extras = sorted(
-            set(cell_terms), key=lambda t: (list(KINDS).index(t.kind), [place[v] for v in t.variables + t.by])
-        )
-        extras = [t for t in extras if not any(_within(t, other) for other in extras)]
-        if sum(KINDS[t.kind].multiplicative for t in extras) > 1:
-            raise ModelError("A model can hold only one rc1 or unidiff term. Remove the others.")
+        extras = _standard_patterns(cell_terms, place)
         brought = [margin for extra in extras for margin in extra.margins()]
         try:
             wanted = {frozenset(map(place.__getitem__, term)) for term in (*terms, *brought)} - {frozenset()}
         except KeyError as error:
             raise ModelError(unknown("variable", error.args[0], variables)) from None
-        largest: list[frozenset[int]] = []
-        for size in sorted({len(term) for term in wanted}, reverse=True):
-            largest += [t for t in wanted if len(t) == size and not any(map(t.issubset, largest))]
-        margins = tuple(tuple(variables[i] for i in axes) for axes in sorted(map(sorted, largest)))
+        margins = tuple(tuple(variables[i] for i in axes) for axes in sorted(map(sorted, _largest(wanted))))
         return cls(variables, margins, tuple(extras))
 
     @classmethod
@@ -187,8 +180,7 @@ class Model(Shown):
 
     def edges(self) -> list[tuple[str, str]]:
         """The pairs of variables that share a term."""
-        linked = [*self.margins, *((*t.variables, *t.by) for t in self.cell_terms)]
-        return [(a, b) for a, b in combinations(self.variables, 2) if any(a in t and b in t for t in linked)]
+        return edges(Outline(self.variables, self.margins, self.cell_terms))
 
     def graph(self) -> "nx.Graph":
         """The association graph, for networkx."""
@@ -200,13 +192,43 @@ class Model(Shown):
 
     def words(self) -> str:
         """What the model says, in plain words."""
+        outline = Outline(self.variables, self.margins, self.cell_terms)
         if self.of_rates:
-            return rate_words(self)
-        return f"among the possible cells, {in_words(self)}" if self.incomplete else in_words(self)
+            return rate_words(outline)
+        return f"among the possible cells, {in_words(outline)}" if self.incomplete else in_words(outline)
+
+    def equation_terms(self) -> list[tuple[str, str]]:
+        """Each term of the equation for log μ, as a symbol and its superscript."""
+        letters, terms = self.initials, [("λ", "")]
+        for term in self.terms:
+            terms.append(("λ", "".join(letters[name] for name in term) if letters else "×".join(term)))
+        for pattern in self.cell_terms:
+            symbol = KINDS[pattern.kind].symbol
+            terms.append((f"{symbol} by {and_list(pattern.by)}" if pattern.by else symbol, ""))
+        return terms
 
     def equation(self) -> str:
         """The model as an equation for the log of the expected count."""
-        return "log μ = " + " + ".join(f"{s}^{above}" if above else s for s, above in equation_terms(self))
+        return "log μ = " + " + ".join(f"{s}^{above}" if above else s for s, above in self.equation_terms())
+
+
+def _standard_patterns(terms: Iterable[CellTerm], place: dict[str, int]) -> list[CellTerm]:
+    """Cell terms in their standard order, without any that another contains."""
+    ordered = sorted(
+        set(terms), key=lambda t: (list(KINDS).index(t.kind), [place[v] for v in t.variables + t.by])
+    )
+    kept = [term for term in ordered if not any(_within(term, other) for other in ordered)]
+    if sum(KINDS[term.kind].multiplicative for term in kept) > 1:
+        raise ModelError("A model can hold only one rc1 or unidiff term. Remove the others.")
+    return kept
+
+
+def _largest(terms: set[frozenset[int]]) -> list[frozenset[int]]:
+    """The terms that lie inside no other."""
+    largest: list[frozenset[int]] = []
+    for size in sorted({len(term) for term in terms}, reverse=True):
+        largest += [term for term in terms if len(term) == size and not any(map(term.issubset, largest))]
+    return largest
 
 
 def _names(term: str | Term) -> Term:

@@ -11,9 +11,9 @@ import numpy as np
 from ..errors import ModelError, listing
 from ..tables.labelled import Levels, label, several
 from ..tables.table import Table
-from .cell_terms import KINDS, NAMES, CellTerm, square_pairs
+from .formula import Parser, Part
 from .model import Model, Term, quoted
-from .parser import Parser, Part
+from .patterns import KINDS, NAMES, CellTerm, square_pairs
 
 Spec = str | Model | Iterable[Iterable[str]]
 COMMA_LIST = re.compile(r"\s*\([\w\s]+(,[\w\s]+)+\)\s*")
@@ -132,8 +132,8 @@ def _obvious(name: str, levels: Levels) -> Term:
 
 
 def _with_groups(model: Model, levels: Levels, groups: Any) -> Model:
-    grid = tuple(tuple(label(cell) if cell and cell == cell else "" for cell in several(row))
-                 for row in several(getattr(groups, "values", groups)))  # fmt: skip
+    rows = several(groups.to_numpy() if hasattr(groups, "to_numpy") else groups)
+    grid = tuple(tuple(map(_group_label, several(row))) for row in rows)
     if len({len(row) for row in grid}) != 1:
         raise ModelError("The rows of groups= differ in length. Give each cell a label, or 0 for no group.")
     terms = list(model.cell_terms)
@@ -142,6 +142,11 @@ def _with_groups(model: Model, levels: Levels, groups: Any) -> Model:
     return Model.of(
         model.variables, model.margins, [replace(t, groups=grid) if t.kind == "groups" else t for t in terms]
     )
+
+
+def _group_label(cell: Any) -> str:
+    missing = cell != cell  # true only of NaN
+    return "" if missing or not cell else label(cell)
 
 
 def _with_scores(model: Model, table: Table, scores: Mapping[str, Any]) -> Model:

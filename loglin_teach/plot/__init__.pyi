@@ -4,10 +4,10 @@ from .cells import observed_expected as observed_expected
 from .estimates import odds_ratios as odds_ratios
 from .estimates import probabilities as probabilities
 from .estimates import scores as scores
+from .figure import axes as axes
+from .figure import panels as panels
 from .models import comparison as comparison
 from .models import graph as graph
 from .models import simulation as simulation
 from .searches import groups as groups
 from .searches import search as search
-from .sheet import axes as axes
-from .sheet import panels as panels

@@ -19,10 +19,11 @@ from ..views import palette
 from ..views.describe.fits import title
 from ..views.mosaic import mosaic as lay_out
 from ..views.numbers import number, percent, shortened
-from .sheet import DPI, axes, legend, literal
+from .figure import DPI, axes, legend, literal
 
-MOST_BARS = 120
-KEY_WIDTH = 104
+KEY_WIDTH = 104  # pixels
+NARROWEST_LABELLED = 0.075  # of a bar; a narrower part has no room for its percentage
+MOST_VECTOR_POINTS = 2000  # more would make a saved PDF slow to open
 
 
 def _as_fit(data: Table | Fit) -> Fit:
@@ -44,8 +45,26 @@ def mosaic(
 ) -> Axes:
     """A mosaic shaded by a fit's residuals, or for a table by those of independence.
 
-    ``variables`` sets the order of the splits; any not named follow. ``areas`` may be ``"expected"``.
+    Parameters
+    ----------
+    data : Table or Fit
+        A table is compared with independence.
+    variables : list of str, optional
+        The order of the splits. Any not named follow.
+    residuals : {"pearson", "deviance", "adjusted"}
+    areas : {"observed", "expected"}
+    key : bool
+        Whether to draw the key to the shading.
+    ax : Axes, optional
+        Where to draw. By default, a new figure.
 
+    Returns
+    -------
+    Axes
+        They display themselves in a notebook. Save them with ``ax.figure.savefig(path)``.
+
+    Examples
+    --------
     >>> ll.plot.mosaic(ll.fit(ll.load("ucb_admissions"), "[AD][GD]"), ["department", "gender"])
     <Figure: [AD][GD]: G² = 21.74 on 6 df>
     """
@@ -56,11 +75,11 @@ def mosaic(
     sizes = (table.counts if areas == "observed" else np.asarray(fitted.expected)).transpose(order)
     rows = prod(sizes.shape[::2])
     size = (7.8, min(8, max(5, rows * 0.2 + 1.6))) if sizes.size > 9 else (5.6, 3.4)
-    ax = axes(ax, *size, title=_heading(fitted) + " (expected)" * (areas == "expected"))
+    ax = axes(ax, *size, title=f"{_heading(fitted)} (expected)" if areas == "expected" else _heading(fitted))
     ax.set_axis_off()
     width, height = _pixels(ax)
     levels = {table.variables[a]: table.levels[table.variables[a]] for a in order}
-    layout = lay_out(levels, sizes, width - KEY_WIDTH * key, height)
+    layout = lay_out(levels, sizes, width - KEY_WIDTH if key else width, height)
     ax.set(xlim=(0, width), ylim=(height, 0))
 
     bands = palette.bands(np.asarray(fitted.residuals(residuals))).transpose(order).ravel()
@@ -132,6 +151,20 @@ def _pixels(ax: Axes) -> tuple[int, int]:
 def observed_expected(data: Table | Fit, *, ax: Axes | None = None) -> Axes:
     """Each cell's count against its expected count, on square-root scales so that chance has one width.
 
+    Parameters
+    ----------
+    data : Table or Fit
+        A table is compared with independence.
+    ax : Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        They display themselves in a notebook. Save them with ``ax.figure.savefig(path)``.
+
+    Examples
+    --------
     >>> ll.plot.observed_expected(ll.fit(ll.load("ucb_admissions"), "[AD][GD]"))
     <Figure: [AD][GD]: G² = 21.74 on 6 df>
     """
@@ -160,7 +193,7 @@ def observed_expected(data: Table | Fit, *, ax: Axes | None = None) -> Axes:
                 ms=5.5,
                 color=palette.SHADES[sign][0],
                 label=name,
-                rasterized=len(cells) > 2000,
+                rasterized=len(cells) > MOST_VECTOR_POINTS,
             )
     for cell, sign in ((residuals.argmax(), 1), (residuals.argmin(), -1)):
         if side[cell]:
@@ -196,7 +229,7 @@ def stacked_bars(
     heading: str,
 ) -> Axes:
     """One bar for each combination of ``bars``, divided among the outcomes."""
-    limits.check("bars", len(shares), MOST_BARS, "Use fewer variables, or merge levels.")
+    limits.check("bars", len(shares), limits.BARS, "Use fewer variables, or merge levels.")
     inner = len(list(bars.values())[-1]) if len(bars) > 1 else len(shares)
     position = np.arange(len(shares)) + 0.55 * (np.arange(len(shares)) // inner)
     ax = axes(ax, 7, 1.15 + 0.29 * (position[-1] + 1), title=heading, ylabel=", ".join(bars))
@@ -214,7 +247,7 @@ def stacked_bars(
             hatch="//" * (k // len(palette.SERIES)),
         )
         for y, x, width in zip(position, left, share, strict=True):
-            if width >= 0.075:
+            if width >= NARROWEST_LABELLED:
                 ax.text(
                     x + width / 2,
                     y,
@@ -240,6 +273,23 @@ def bars(
 ) -> Axes:
     """The shares of ``outcome`` within each combination of ``by``. A fit gives those of its expected counts.
 
+    Parameters
+    ----------
+    data : Table or Fit
+    outcome : str
+        The variable that divides each bar.
+    by : str or list of str, optional
+        The variables that make the bars. By default, all the others.
+    ax : Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        They display themselves in a notebook. Save them with ``ax.figure.savefig(path)``.
+
+    Examples
+    --------
     >>> ll.plot.bars(ll.load("ucb_admissions"), "admit", ["department", "gender"])
     <Figure: admit by department and gender>
     """
@@ -247,9 +297,9 @@ def bars(
     by = [v for v in table.variables if v != outcome] if by is None else several(by)
     margin = table.margin(*by, outcome)
     counts = margin.counts.reshape(-1, margin.shape[-1])
-    heading = shortened(outcome + f" by {' and '.join(by)}" * bool(by), 60) + " (expected)" * isinstance(
-        data, Fit
-    )
+    heading = shortened(f"{outcome} by {' and '.join(by)}" if by else outcome, 60)
+    if isinstance(data, Fit):
+        heading += " (expected)"
     shares = counts / np.where(counts.any(1), counts.sum(1), 1)[:, None]
     return stacked_bars(
         ax, shares, {v: margin.levels[v] for v in by}, outcome, margin.levels[outcome], heading

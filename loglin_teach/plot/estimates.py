@@ -14,18 +14,20 @@ from .. import limits
 from ..errors import ModelError, unknown
 from ..fitting.coefficients import critical_value
 from ..fitting.fit import Fit
-from ..fitting.logit_fit import Logit
-from ..fitting.prediction import averaged
-from ..fitting.tied_predictors import tied_to
-from ..selection import odds
+from ..inference.odds_ratios import cross
+from ..inference.odds_ratios import odds_ratios as odds_ratio_table
+from ..logits.prediction import averaged
+from ..logits.result import Logit
+from ..logits.tied_predictors import tied_to
 from ..tables.labelled import several
 from ..tables.table import Table
 from ..views.numbers import number
 from ..views.palette import BLUE, SERIES
-from .cells import MOST_BARS, stacked_bars
-from .sheet import MARKERS, axes, legend, literal
+from .cells import stacked_bars
+from .figure import MARKERS, axes, legend, literal
 
 CURVE_POINTS = 60
+NARROWEST, WIDEST = 2.2, 1e12  # how far an axis of odds ratios runs on each side of 1
 
 
 def odds_ratios(
@@ -40,24 +42,39 @@ def odds_ratios(
 
     Conditional odds ratios of a 2×2 table come with the marginal one, as a diamond.
 
+    Parameters
+    ----------
+    data : Table, Fit or Logit
+    row, column, given : optional
+        As in ``ll.odds_ratios``.
+    ax : Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        They display themselves in a notebook. Save them with ``ax.figure.savefig(path)``.
+
+    Examples
+    --------
     >>> ll.plot.odds_ratios(ll.load("ucb_admissions"), "gender", "admit", given="department")
     <Figure: Odds of admit = admitted for gender = male, over those odds for female>
     """
     marginal = None
     if isinstance(data, Logit):
         frame: Any = data.coefficients()
-        frame, heading = (
-            frame[frame["term"].map(len) > 0],
-            f"Odds ratios for {data.response}" + f" = {data.event}" * bool(data.event),
-        )
+        frame = frame[frame["term"].map(len) > 0]
+        heading = f"Odds ratios for {data.response}"
+        if data.event:
+            heading += f" = {data.event}"
     else:
-        frame = odds.odds_ratios(data, row, column, given)
+        frame = odds_ratio_table(data, row, column, given)
         heading = frame.attrs["notes"][0].rpartition(". ")[0]
-        pair = odds.cross(data.table if isinstance(data, Fit) else data, row, column, given)
+        pair = cross(data.table if isinstance(data, Fit) else data, row, column, given)
         if several(given) and pair.shape[:2] == (2, 2):
-            marginal = odds.odds_ratios(data, *pair.variables[:2]).rename(index=lambda _: "all together")
+            marginal = odds_ratio_table(data, *pair.variables[:2]).rename(index=lambda _: "all together")
     shown = pd.concat([pd.DataFrame(f) for f in (frame, marginal) if f is not None])
-    limits.check("rows", len(shown), MOST_BARS, "Use fewer variables, or merge levels.")
+    limits.check("rows", len(shown), limits.BARS, "Use fewer variables, or merge levels.")
     ax = axes(
         ax,
         7,
@@ -85,7 +102,7 @@ def odds_ratios(
         )
     ax.set(xscale="log", ylim=(len(shown) - 0.4, -0.6))
     low, high = ax.get_xlim()
-    ax.set_xlim(max(min(low, 0.45), 1e-12), min(max(high, 2.2), 1e12))
+    ax.set_xlim(np.clip(low, 1 / WIDEST, 1 / NARROWEST), np.clip(high, NARROWEST, WIDEST))
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 300 else (1,)))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     ax.xaxis.set_minor_formatter(NullFormatter())
@@ -96,6 +113,21 @@ def odds_ratios(
 def scores(fit: Fit, weights: str = "unweighted", *, ax: Axes | None = None) -> Axes:
     """The scores of an rc1 or unidiff model, with 95% intervals.
 
+    Parameters
+    ----------
+    fit : Fit
+    weights : {"unweighted", "marginal"}
+        How RC scores are scaled.
+    ax : Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        They display themselves in a notebook. Save them with ``ax.figure.savefig(path)``.
+
+    Examples
+    --------
     >>> ll.plot.scores(ll.fit(ll.load("yamaguchi_mobility"), "unidiff"))
     <Figure: Strength of association, relative to US>
     """
@@ -107,7 +139,7 @@ def scores(fit: Fit, weights: str = "unweighted", *, ax: Axes | None = None) -> 
         else f"RC(1) scores, φ = {number(frame['estimate'].iloc[0])}"
     )
     rows = frame if layered else frame.iloc[1:]
-    limits.check("rows", len(rows), MOST_BARS, "Merge some levels.")
+    limits.check("rows", len(rows), limits.BARS, "Merge some levels.")
     ax = axes(ax, 6.4, 1.3 + 0.28 * len(rows), title=heading, xlabel="score")
     ax.axvline(float(layered), color="0.5", linewidth=0.8)
     terms = list(dict.fromkeys(rows["term"]))
@@ -136,6 +168,21 @@ def probabilities(logit: Logit, by: str | Iterable[str] | None = None, *, ax: Ax
     Predictors not named in ``by`` are averaged over the cases that the model was fitted to. A column that
     is worked out from ``by``, such as its square, moves with it.
 
+    Parameters
+    ----------
+    logit : Logit
+    by : str or list of str, optional
+        One numeric predictor, or any categorical ones. By default the first numeric one, or else all.
+    ax : Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        They display themselves in a notebook. Save them with ``ax.figure.savefig(path)``.
+
+    Examples
+    --------
     >>> logit = ll.ordinal_logit(ll.load("housing"), "satisfaction ~ influence + type")
     >>> ll.plot.probabilities(logit, "influence")
     <Figure: Fitted probabilities of satisfaction>
@@ -152,7 +199,7 @@ def probabilities(logit: Logit, by: str | Iterable[str] | None = None, *, ax: Ax
     if numeric:
         return _curves(logit, by[0], axes(ax, title=heading, xlabel=by[0], ylabel="probability"))
     levels = {name: predictors.levels[name] for name in by}
-    limits.check("bars", prod(map(len, levels.values())), MOST_BARS, "Name fewer predictors with by=.")
+    limits.check("bars", prod(map(len, levels.values())), limits.BARS, "Name fewer predictors with by=.")
     positions = product(*(range(len(labels)) for labels in levels.values()))
     shares = np.array([averaged(logit, dict(zip(by, at, strict=True))) for at in positions])
     return stacked_bars(ax, shares, levels, logit.response, logit.outcomes, heading)

@@ -9,15 +9,15 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from scipy.special import chdtr, chdtri
 
 from ..fitting.fit import Fit
+from ..inference.bootstrap import Simulation
+from ..inference.comparison import AnyFit, named_fits
 from ..models.model import Model
-from ..selection.comparison import AnyFit, named_fits
-from ..selection.simulation import Simulation
 from ..views.describe.fits import title
 from ..views.diagrams import on_circle
 from ..views.mosaic import spread
 from ..views.numbers import number, p_clause, shortened
 from ..views.palette import BLUE, GOLD, RED
-from .sheet import axes, legend, literal
+from .figure import axes, legend, literal
 
 MOST_NAMED = 16
 
@@ -25,6 +25,19 @@ MOST_NAMED = 16
 def graph(model: Fit | Model, *, ax: Axes | None = None) -> Axes:
     """The association graph: a line joins two variables that share a term.
 
+    Parameters
+    ----------
+    model : Fit or Model
+    ax : Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        They display themselves in a notebook. Save them with ``ax.figure.savefig(path)``.
+
+    Examples
+    --------
     >>> ll.plot.graph(ll.fit(ll.load("ucb_admissions"), "[AD][GD]"))
     <Figure: [AD][GD]>
     """
@@ -46,6 +59,20 @@ def graph(model: Fit | Model, *, ax: Axes | None = None) -> Axes:
 def comparison(fits: Mapping[str, AnyFit] | Iterable[AnyFit], *, ax: Axes | None = None) -> Axes:
     """Models by df and G². Below a boundary, that rule prefers the model to the saturated one.
 
+    Parameters
+    ----------
+    fits : list or dict
+        Models of the same data, as for ``ll.compare``.
+    ax : Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        They display themselves in a notebook. Save them with ``ax.figure.savefig(path)``.
+
+    Examples
+    --------
     >>> table = ll.load("hauser_mobility")
     >>> ll.plot.comparison({name: ll.fit(table, name) for name in ["independence", "corners"]})
     <Figure: Models against the saturated model>
@@ -94,6 +121,20 @@ def comparison(fits: Mapping[str, AnyFit] | Iterable[AnyFit], *, ax: Axes | None
 def simulation(result: Simulation, *, ax: Axes | None = None) -> Axes:
     """The simulated G² against the chi-square curve, with the observed value marked.
 
+    Parameters
+    ----------
+    result : Simulation
+        From ``ll.simulate``.
+    ax : Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        They display themselves in a notebook. Save them with ``ax.figure.savefig(path)``.
+
+    Examples
+    --------
     >>> ll.plot.simulation(ll.simulate(ll.fit(ll.load("diamond_sales_400")), draws=199))
     <Figure: Simulated p = 0.0050>
     """

@@ -9,21 +9,35 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
 from ..errors import ModelError
-from ..selection.grouping import Grouping
-from ..selection.search import Search
+from ..model_search.group_variables import Grouping
+from ..model_search.search import Search
 from ..views.describe.searches import rule
 from ..views.numbers import number
 from ..views.palette import BLUE, GOLD, GREY, SERIES
 from ..views.sentences import plural
-from .sheet import axes, literal
+from .figure import axes, literal
 
-MOST_STEPS, MOST_RIVALS = 18, 4
+MOST_STEPS, MOST_RIVALS, MOST_ALONE = 18, 4, 24
 LINK_INCHES, ROW_INCHES = 1.15, 8.0
 
 
 def search(result: Search, *, ax: Axes | None = None) -> Axes:
     """The steps of a search from top to bottom, then the runners-up. Further left is better.
 
+    Parameters
+    ----------
+    result : Search
+        From ``ll.search``.
+    ax : Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        They display themselves in a notebook. Save them with ``ax.figure.savefig(path)``.
+
+    Examples
+    --------
     >>> ll.plot.search(ll.search(ll.load("housing")))
     <Figure: Search by BIC>
     """
@@ -89,6 +103,20 @@ def _layout(graph: nx.Graph, group: tuple[str, ...]) -> np.ndarray:
 def groups(result: Grouping, *, ax: Axes | None = None) -> Axes:
     """The graph of a grouping, one group beside another. A thicker line is a stronger link.
 
+    Parameters
+    ----------
+    result : Grouping
+        From ``ll.group_variables``.
+    ax : Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        They display themselves in a notebook. Save them with ``ax.figure.savefig(path)``.
+
+    Examples
+    --------
     >>> ll.plot.groups(ll.group_variables(ll.load("dayton_survey")))
     <Figure: 1 group among 5 variables>
     """
@@ -109,10 +137,10 @@ def groups(result: Grouping, *, ax: Axes | None = None) -> Axes:
     width, height = max(width, 5.0), max(height, 0.4)
     unit = "item" if result.baskets else "variable"
     title = f"{plural(len(result.groups), 'group')} among {plural(len(result.variables), unit)}"
-    key = ["A thicker line is a stronger link."] * bool(at)
+    key = ["A thicker line is a stronger link."] if at else []
     if alone := result.alone:
-        more = f" and {len(alone) - 24} more" * (len(alone) > 24)
-        key.append(f"Linked to nothing: {', '.join(literal(name, 18) for name in alone[:24])}{more}.")
+        more = f" and {len(alone) - MOST_ALONE} more" if len(alone) > MOST_ALONE else ""
+        key.append(f"Linked to nothing: {', '.join(literal(name, 18) for name in alone[:MOST_ALONE])}{more}.")
     caption = fill(" ".join(key), int(14 * width))
     ax = axes(ax, width + 0.2, height + 0.7 + 0.16 * caption.count("\n"), title=title)
     for a, b, strength in graph.edges(data="strength"):

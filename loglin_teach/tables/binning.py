@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from .. import limits
-from ..errors import TableError, check_choice, listing
+from ..errors import Option, TableError, check_choice, listing
 from .checks import amounts
 from .labelled import several
 
 METHODS = ("quantile", "width", "cluster")
-MOST_CLUSTERS = 50
 
 
 class Rule(NamedTuple):
@@ -28,10 +27,23 @@ class Rule(NamedTuple):
 def bin_numbers(values: Any, bins: Any = 4, method: str = "quantile", *, weights: Any = None) -> pd.Series:
     """Cut numbers into ordered levels. A number on a cut point goes in the upper bin.
 
-    ``bins`` is a list of cut points, or a number of bins to find by ``method``: "quantile" (equal counts, as
-    far as ties allow), "width" (equal intervals) or "cluster" (the least sum of squares within bins).
-    ``weights`` is the number of cases that each value stands for.
+    Parameters
+    ----------
+    values : series or list of numbers
+    bins : int or list of numbers
+        How many bins to find, or the cut points.
+    method : {"quantile", "width", "cluster"}
+        Equal counts, as far as ties allow; equal intervals; or the least sum of squares within bins.
+    weights : list of numbers, optional
+        The number of cases that each value stands for.
 
+    Returns
+    -------
+    series
+        An ordered categorical, whose labels state the bins' ends.
+
+    Examples
+    --------
     >>> ll.bin_numbers([23, 30, 47, 71], [30, 60]).tolist()
     ['under 30', '30 to under 60', '30 to under 60', '60 and over']
     >>> ll.bin_numbers([1, 2, 3, 48, 52, 97], 3, "cluster").cat.categories.tolist()
@@ -47,7 +59,9 @@ def rule(given: Any) -> Rule:
     method, bins = parts if len(parts) == 2 and isinstance(parts[0], str) else ("quantile", given)
     check_choice("binning method", method, METHODS)
     if isinstance(bins, int | np.integer) and bins >= 2:
-        limits.check("bins", int(bins), MOST_CLUSTERS if method == "cluster" else limits.LEVELS, "Use fewer.")
+        limits.check(
+            "bins", int(bins), limits.CLUSTER_BINS if method == "cluster" else limits.LEVELS, "Use fewer."
+        )
         return Rule(method, int(bins))
     listed = isinstance(bins, list | tuple | range | np.ndarray | pd.Series | pd.Index)
     if listed and all(isinstance(cut, int | float | np.number) for cut in bins):
@@ -94,7 +108,7 @@ def cut_points(numbers: np.ndarray, how: Rule, weights: np.ndarray | None, name:
     values, cases = values[cases > 0], cases[cases > 0]
     if len(values) < 2:
         raise TableError(f"{called} has fewer than two different values, so it cannot be binned.")
-    if how.method == "width":
+    if how.method == "width":  # cut points keep four figures of the width
         width = (values[-1] - values[0]) / how.bins
         return [round(float(values[0] + i * width), 3 - floor(log10(width))) for i in range(1, how.bins)]
     find = _quantiles if how.method == "quantile" else _clusters
@@ -109,7 +123,9 @@ def _numbers(series: pd.Series) -> np.ndarray:
     if wrong := [value for value in given[numbers.isna() & given.notna()].unique() if str(value).strip()]:
         raise TableError(
             f"Only numbers can be binned, and {'this' if series.name is None else repr(series.name)} holds "
-            f"{listing(wrong, 3)}. Make missing values blank, or name them in read_table(missing=[...])."
+            f"{listing(wrong, 3)}. Make missing values blank, or name them when reading, with ",
+            Option("missing", [...]),
+            ".",
         )
     return numbers.to_numpy(dtype=float, na_value=np.nan)
 
@@ -132,13 +148,15 @@ def _quantiles(values: np.ndarray, cases: np.ndarray, bins: int) -> list[int]:
 
 def _clusters(values: np.ndarray, cases: np.ndarray, bins: int) -> list[int]:
     """Where each cluster starts, by dynamic programming over the sorted values."""
-    limits.check("different values × clusters", len(values) * bins, 5e6, "Round the values first.")
+    limits.check(
+        "different values × clusters", len(values) * bins, limits.CLUSTERING_WORK, "Round the values first."
+    )
     x = (values - np.average(values, weights=cases)) / np.ptp(values)
     mass, sums = (np.concatenate([[0], part.cumsum()]) for part in (cases, cases * x))
 
     def gain(start: Any, stop: Any) -> np.ndarray:
         # The most squares between clusters is the least within them.
-        return (sums[stop] - sums[start]) ** 2 / np.maximum(mass[stop] - mass[start], 1e-300)
+        return (sums[stop] - sums[start]) ** 2 / np.maximum(mass[stop] - mass[start], np.finfo(float).tiny)
 
     best, choices = gain(0, np.arange(len(x) + 1)), []
     for done in range(1, bins):

@@ -8,9 +8,12 @@ from typing import Any
 import numpy as np
 
 from .. import limits
-from ..errors import TableError, listing
+from ..errors import SOME_VARIABLES, Option, TableError, listing
 from .labelled import Levels, label, several
 
+MOST_DECIMALS = 6  # nobody prints a table to more
+FLOAT_ERROR = 1e-9  # between a typed decimal and the double that holds it
+MOST_ROUNDING = 0.02  # rounded percentages add up to between 98 and 102
 PERCENTAGES = (
     "Percentages and proportions hide the sample size, and every test depends on it. Give the counts."
 )
@@ -19,12 +22,14 @@ PERCENTAGES = (
 def check_size(sizes: Mapping[str, int]) -> None:
     """Refuse a table too large to hold, given the number of levels of each variable."""
     fewer = (
-        "Choose fewer variables with variables=[...], or find the ones that matter with ll.group_variables()."
+        "Choose fewer with ",
+        SOME_VARIABLES,
+        ", or find the ones that matter with ll.group_variables().",
     )
-    limits.check("variables", len(sizes), limits.VARIABLES, fewer)
+    limits.check("variables", len(sizes), limits.VARIABLES, *fewer)
     for name, size in sizes.items():
         limits.check(f"levels of {name!r}", size, limits.LEVELS, "Merge or bin its values, or leave it out.")
-    limits.check("cells", prod(sizes.values()), limits.CELLS, fewer)
+    limits.check("cells", prod(sizes.values()), limits.CELLS, *fewer)
 
 
 def checked_levels(levels: Any) -> Levels:
@@ -74,16 +79,26 @@ def shaped(array: np.ndarray, levels: Levels, what: str) -> np.ndarray:
     return array.reshape(shape)
 
 
+def decimals_of(numbers: np.ndarray) -> int:
+    """The decimals to which these numbers were rounded, if they were."""
+    for decimals in range(MOST_DECIMALS):
+        if np.allclose(numbers, numbers.round(decimals), rtol=0, atol=FLOAT_ERROR):
+            return decimals
+    return MOST_DECIMALS
+
+
 def refuse_percentages(counts: np.ndarray) -> None:
     """Refuse fractional counts that add up to 1 or 100, overall or along any variable."""
-    decimals = next((d for d in range(1, 6) if np.allclose(counts, counts.round(d), rtol=0, atol=1e-9)), 6)
+    decimals = max(decimals_of(counts), 1)
     axes = range(counts.ndim)
     for over in {tuple(axes), *((a,) for a in axes), *(tuple(b for b in axes if b != a) for a in axes)}:
         totals = np.atleast_1d(counts.sum(over))
         rounding = 0.5 * 10.0**-decimals * counts.size / totals.size
         for whole in (1, 100):
-            if (abs(totals[totals > 0] - whole) <= min(rounding, 0.02 * whole) + 1e-9).all():
+            if (abs(totals[totals > 0] - whole) <= min(rounding, MOST_ROUNDING * whole) + FLOAT_ERROR).all():
                 raise TableError(
                     f"These numbers are not whole and add up to {whole}. {PERCENTAGES} "
-                    "If they really are weighted counts, make the table with weights=True."
+                    "If they really are weighted counts, make the table with ",
+                    Option("weights", True),
+                    ".",
                 )

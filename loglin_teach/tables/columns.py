@@ -8,13 +8,17 @@ import numpy as np
 import pandas as pd
 
 from .. import limits
-from ..errors import TableError, listing, unknown
+from ..errors import SOME_VARIABLES, Option, TableError, listing, unknown
 from .binning import Rule, rule
 from .checks import amounts
 from .labelled import label, several
 
 COUNT_NAMES = {"count", "counts", "freq", "frequency", "n"}
-MOST_CODES = 100  # more different numbers than this are a measurement
+# How many different values tell codes from measurements and ids. Whole numbers may run further than
+# fractions before they stop being codes; between the two limits, it depends on whether they repeat.
+FEW_CODES, MANY_CODES, MOST_CODES = 8, 30, 100
+FEW_VALUES = 12  # so few may all differ by chance, in a short file
+MOSTLY_NUMBERS = 0.9
 
 
 class Coded(NamedTuple):
@@ -73,7 +77,9 @@ def count_column(columns: dict[str, Any], count: object, taken: Iterable[str] = 
         return label(count)
     found = [name for name in columns if name.strip().lower() in COUNT_NAMES and name not in taken]
     if len(found) > 1:
-        raise TableError(f"Any of {listing(found)} could hold the counts. Choose with count={found[0]!r}.")
+        raise TableError(
+            f"Any of {listing(found)} could hold the counts. Choose with ", Option("count", found[0]), "."
+        )
     return found[0] if found else None
 
 
@@ -84,9 +90,7 @@ def plan(
 
     ``design`` names the columns of a survey's design, beside which there is no column of counts.
     """
-    if not isinstance(bins, Mapping | None):
-        raise TableError('Give the bins as a dictionary, such as {"age": 4} or {"age": [30, 60]}.')
-    rules = {label(name): None if how is None else rule(how) for name, how in (bins or {}).items()}
+    rules = _bin_rules(bins)
     names = [] if variables is None else [label(name) for name in several(variables)]
     exposure = None if exposure is None else label(exposure)
     taken = [*names, *rules, *([] if exposure is None else [exposure])]
@@ -94,42 +98,64 @@ def plan(
         column(columns, name)
     count = None if design else count_column(columns, count, taken)
     names = names or [name for name in columns if name not in (count, exposure, *design)]
-    parts = [*names, *(name for name in (count, exposure) if name is not None)]
+    chosen = Plan(names, count, exposure, rules)
+    _check_plan(chosen)
+    return chosen
+
+
+def _bin_rules(bins: Any) -> dict[str, Rule | None]:
+    if not isinstance(bins, Mapping | None):
+        raise TableError('Give the bins as a dictionary, such as {"age": 4} or {"age": [30, 60]}.')
+    return {label(name): None if how is None else rule(how) for name, how in (bins or {}).items()}
+
+
+def _check_plan(chosen: Plan) -> None:
+    parts = [name for name in (*chosen.variables, chosen.counts, chosen.exposure) if name is not None]
     if twice := [name for name, times in Counter(parts).items() if times > 1]:
         raise TableError(f"{listing(twice)} is named twice. Use it once: as a variable, count or exposure.")
-    if not names:
+    if not chosen.variables:
         raise TableError("There is no column to classify the counts by. Add one with their labels.")
-    if unused := [name for name in rules if name not in names]:
-        raise TableError(f"{listing(unused)} has bins but is not a variable. Add it to variables=[...].")
-    return Plan(names, count, exposure, rules)
+    if unused := [name for name in chosen.bins if name not in chosen.variables]:
+        raise TableError(f"{listing(unused)} has bins but is not a variable. Add it to ", SOME_VARIABLES, ".")
+
+
+def differs_in_most_rows(distinct: int, rows: float) -> bool:
+    """Whether a column with this many different values is more like an id than a variable."""
+    return distinct > max(FEW_VALUES, rows / 2)
 
 
 def is_measurement(values: pd.Series, rows: int) -> bool:
     """Whether a column has too many different numbers to be category codes."""
     if isinstance(values.dtype, pd.CategoricalDtype) and (
-        values.cat.ordered or len(values.cat.categories) <= 8
+        values.cat.ordered or len(values.cat.categories) <= FEW_CODES
     ):
         return False
     distinct = pd.Series(values.unique()).dropna()
-    if len(distinct) <= 8 or distinct.dtype.kind in "mM":
+    if len(distinct) <= FEW_CODES or distinct.dtype.kind in "mM":
         return False
     # A stray "NA" does not turn measurements into labels.
     numbers = pd.to_numeric(distinct.head(10 * MOST_CODES).astype(object), errors="coerce").dropna()
-    if len(numbers) < 0.9 * min(len(distinct), 10 * MOST_CODES):
+    if len(numbers) < MOSTLY_NUMBERS * min(len(distinct), 10 * MOST_CODES):
         return False
-    few, most = (30, MOST_CODES) if (numbers % 1 == 0).all() else (8, 30)
+    few, most = (MANY_CODES, MOST_CODES) if (numbers % 1 == 0).all() else (FEW_CODES, MANY_CODES)
     return len(distinct) > most or len(distinct) > max(few, rows / 2)
 
 
 def measurement_refusal(name: str, distinct: int, count: str | None) -> TableError:
     """The ways out when a measurement is offered as a variable."""
-    return TableError(
-        f"{name!r} has {distinct:,} different values, so it looks continuous, not categorical. Bin it with "
-        f"bins={{{name!r}: 4}}, leave it out with variables=[...], or keep every value with "
-        f"bins={{{name!r}: None}}."
-        + (count is None)
-        * f" If it holds counts, pass count={name!r}; if sampling weights, weights={name!r}."
-    )
+    parts: list[str | Option] = [
+        f"{name!r} has {distinct:,} different values, so it looks continuous, not categorical. Bin it with ",
+        Option("bins", {name: 4}),
+        ", leave it out with ",
+        SOME_VARIABLES,
+        ", or keep every value with ",
+        Option("bins", {name: None}),
+        ".",
+    ]
+    if count is None:
+        parts += [" If it holds counts, pass ", Option("count", name)]
+        parts += ["; if sampling weights, ", Option("weights", name), "."]
+    return TableError(*parts)
 
 
 def row_counts(values: pd.Series, what: str = "count") -> np.ndarray:

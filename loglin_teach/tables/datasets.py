@@ -27,6 +27,13 @@ def _entry(name: str) -> dict[str, Any]:
 def datasets() -> "pd.DataFrame":
     """List the bundled tables, with a description and a source for each.
 
+    Returns
+    -------
+    data frame
+        A row for each name that ``ll.load`` takes.
+
+    Examples
+    --------
     >>> ll.datasets().loc["titanic", "source"]
     'Dawson (1995), Journal of Statistics Education 3'
     """
@@ -41,6 +48,17 @@ def datasets() -> "pd.DataFrame":
 def load(name: str) -> Table:
     """Load a bundled table.
 
+    Parameters
+    ----------
+    name : str
+        One of those that ``ll.datasets()`` lists.
+
+    Returns
+    -------
+    Table
+
+    Examples
+    --------
     >>> table = ll.load("ucb_admissions")
     >>> table.variables, table.n
     (('admit', 'gender', 'department'), 4526)
@@ -62,6 +80,17 @@ def load(name: str) -> Table:
 def load_rows(name: str) -> "pd.DataFrame":
     """Load a bundled file as a data frame, so that measurements stay numbers.
 
+    Parameters
+    ----------
+    name : str
+        One of those that ``ll.datasets()`` lists.
+
+    Returns
+    -------
+    data frame
+
+    Examples
+    --------
     >>> int(ll.load_rows("weather_numeric")["humidity"].max())
     96
     """
@@ -74,6 +103,17 @@ def load_rows(name: str) -> "pd.DataFrame":
 def data_path(file: str) -> Path:
     """Where a bundled file is, for practice at reading files.
 
+    Parameters
+    ----------
+    file : str
+        Its name, with ".csv" or ".arff".
+
+    Returns
+    -------
+    Path
+
+    Examples
+    --------
     >>> ll.data_path("housing_train.arff").exists()
     True
     """

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .. import limits
+from ..displayable import Displayable
 from ..errors import TableError, listing, unknown
-from ..shown import Shown
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +18,7 @@ FLOATS = (float, np.floating)
 
 def label(value: object) -> str:
     """The text of a level. The code 2 reads the same whether it came as 2 or 2.0."""
-    if isinstance(value, FLOATS) and float(value).is_integer() and abs(float(value)) < 1e15:
+    if isinstance(value, FLOATS) and float(value).is_integer() and abs(float(value)) < limits.TOTAL:
         return str(int(value))
     return str(value)
 
@@ -35,12 +36,7 @@ def aligned(values: Any, levels: Levels) -> Any:
         own, array = [(axis.name, tuple(map(label, axis))) for axis in values.axes], values.to_numpy()
     else:
         return values
-    names, sets = [name for name, _ in own], [set(labels) for _, labels in own]
-    wanted = [set(labels) for labels in levels.values()]
-    if set(names) == set(levels):
-        order = [names.index(name) for name in levels]
-    else:
-        order = list(range(len(own)))[:: -1 if sets != wanted and sets[::-1] == wanted else 1]
+    order = _axis_order(own, levels)
     array = array.transpose(order)
     for axis, (source, labels) in enumerate(zip(order, levels.values(), strict=False)):
         if own[source][1] != labels and sorted(own[source][1]) == sorted(labels):
@@ -48,7 +44,17 @@ def aligned(values: Any, levels: Levels) -> Any:
     return array
 
 
-class Labelled(Shown):
+def _axis_order(own: list[tuple[Any, tuple[str, ...]]], levels: Levels) -> list[int]:
+    """Match axes by name. Failing that keep their order, unless only the reverse has the right labels."""
+    names = [name for name, _ in own]
+    if set(names) == set(levels):
+        return [names.index(name) for name in levels]
+    found, wanted = [set(labels) for _, labels in own], [set(labels) for labels in levels.values()]
+    order = list(range(len(own)))
+    return order[::-1] if found != wanted and found[::-1] == wanted else order
+
+
+class Labelled(Displayable):
     """An array with a variable on each axis."""
 
     _levels: Levels

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..errors import AmbiguityError, TableError, listing
+from ..errors import AmbiguityError, Option, TableError, listing
 from .columns import coded, column, is_measurement, is_numeric, row_counts
 from .labelled import label
 from .survey_design import SurveyDesign
@@ -55,8 +55,7 @@ class Sampling(NamedTuple):
         for argument, value in others.items():
             if self.columns and value is not None and value is not False:
                 raise TableError(
-                    f"A survey design needs one row a respondent, so it cannot go with {argument}=. "
-                    "Use count= for frequencies, or weights= for sampling weights."
+                    "A survey design needs one row a respondent, so it cannot go with ", Option(argument), "."
                 )
 
     def design(
@@ -88,8 +87,10 @@ class Sampling(NamedTuple):
         weights = row_counts(values.fillna(0), "weight")
         if FREQUENCY_NAME.fullmatch(self.weights) and not (weights % 1).any():
             raise TableError(
-                f"weights= names sampling weights, where a row is one respondent, but {self.weights!r} is "
-                f"named like frequencies. Pass count={self.weights!r} instead, or rename the column."
+                f"Sampling weights go with one row a respondent, but {self.weights!r} is named "
+                "like frequencies. Pass ",
+                Option("count", self.weights),
+                " instead, or rename the column.",
             )
         return weights
 

@@ -20,11 +20,23 @@ if TYPE_CHECKING:
 class Table(Labelled):
     """Counts classified by one or more variables. A table never changes; its methods return new ones.
 
-    ``counts`` has one axis a variable, or is flat with the last variable changing fastest. The order of
-    the levels counts as declared, unless ``ordered`` names the only variables for which it is. Fractions
-    that total 1 or 100 are refused as percentages, unless ``weights`` is true. ``dropped`` is the number of
-    rows left out as missing, and ``notes`` says how the data was read; both are shown with the table.
+    Parameters
+    ----------
+    counts : array
+        One axis a variable, or flat with the last variable changing fastest.
+    levels : dict
+        Each variable's name, and its labels in order.
+    ordered : list of str, optional
+        The variables whose order of levels means something. By default, all.
+    weights : bool
+        Vouches that fractions which total 1 or 100 are not percentages.
+    dropped : int
+        The number of rows left out as missing, which is shown with the table.
+    notes : list of str
+        How the data was read, which is shown too.
 
+    Examples
+    --------
     >>> levels = {"shape": ["round", "oval"], "outcome": ["sold", "not sold"]}
     >>> table = ll.Table([[120, 80], [60, 140]], levels)
     >>> table.n, table.shape, table["oval", "sold"]
@@ -118,6 +130,16 @@ class Table(Labelled):
     def margin(self, *variables: str) -> "Table":
         """Sum out every variable but those named, which come in the order named.
 
+        Parameters
+        ----------
+        *variables : str
+
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
         >>> ll.load("ucb_admissions").margin("gender", "admit").counts.tolist()
         [[1198, 1493], [557, 1278]]
         """
@@ -127,6 +149,19 @@ class Table(Labelled):
     def slice(self, selector: Mapping[str, Any] | None = None, /, **levels: Any) -> "Table":
         """Keep some levels. One level removes its variable; a list of levels keeps it.
 
+        Parameters
+        ----------
+        selector : dict, optional
+            The level, or list of levels, to keep of each variable.
+        **levels
+            The same, for variables whose names are Python names.
+
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
         >>> table = ll.load("ucb_admissions")
         >>> table.slice(department="A").shape, table.slice({"department": ["A", "B"]}).shape
         ((2, 2), (2, 2, 2))
@@ -140,6 +175,18 @@ class Table(Labelled):
     def merge(self, variable: str, groups: Mapping[str, Iterable[Any]]) -> "Table":
         """Add levels together. Each new level stands where the first of its parts stood.
 
+        Parameters
+        ----------
+        variable : str
+        groups : dict
+            Each new label, and the old ones that it takes in.
+
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
         >>> ll.load("hair_eye_color").merge("hair", {"dark": ["black", "brown"]}).levels["hair"]
         ('dark', 'red', 'blond')
         """
@@ -172,6 +219,18 @@ class Table(Labelled):
     def reorder(self, variable: str, levels: Sequence[Any]) -> "Table":
         """Declare the order of a variable's levels. The first is the reference level.
 
+        Parameters
+        ----------
+        variable : str
+        levels : list
+            All of its levels.
+
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
         >>> ll.load("ucb_admissions").reorder("gender", ["female", "male"]).levels["gender"]
         ('female', 'male')
         """
@@ -185,6 +244,17 @@ class Table(Labelled):
     def rename(self, names: Mapping[str, str]) -> "Table":
         """Give variables new names.
 
+        Parameters
+        ----------
+        names : dict
+            The new name for each old one.
+
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
         >>> ll.load("diamond_sales_400").rename({"shape": "cut"}).variables
         ('cut', 'outcome')
         """
@@ -203,6 +273,17 @@ class Table(Labelled):
     def with_counts(self, counts: Any) -> "Table":
         """The same variables, structural zeros and exposure with other counts, and no survey design.
 
+        Parameters
+        ----------
+        counts : array
+            In the table's shape, or flat.
+
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
         >>> table = ll.load("diamond_sales_400")
         >>> table.with_counts(table.counts * 10).n
         4000
@@ -215,6 +296,17 @@ class Table(Labelled):
     def with_structural_zeros(self, *selectors: Mapping[str, Any]) -> "Table":
         """Mark cells as impossible. A cell is marked if it matches every entry of any one selector.
 
+        Parameters
+        ----------
+        *selectors : dict
+            A level, or list of levels, for some of the variables.
+
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
         >>> table = ll.load("titanic").with_structural_zeros({"class": "crew", "age": "child"})
         >>> int((~table.possible).sum())
         4
@@ -228,6 +320,17 @@ class Table(Labelled):
     def with_exposure(self, exposure: Any) -> "Table":
         """Model the counts as rates per unit of exposure. A cell with none is a structural zero.
 
+        Parameters
+        ----------
+        exposure : array
+            In the table's shape, or flat.
+
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
         >>> table = ll.Table([10, 40], {"road": ["lit", "unlit"]}).with_exposure([1, 4])
         >>> round(ll.fit(table, []).g2, 6)
         0.0

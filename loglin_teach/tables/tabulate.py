@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..errors import TableError, listing
+from ..errors import SOME_VARIABLES, TableError, listing
 from .binning import binned
 from .checks import check_size
 from .columns import (
@@ -22,6 +22,7 @@ from .columns import (
     plan,
     row_counts,
 )
+from .labelled import Levels
 from .sampling import Sampling, require_counts, require_frequencies, unused_weights
 from .table import Table, survey_table
 
@@ -77,7 +78,7 @@ def tabulate(
     sampling = Sampling.of(weights, strata, cluster)
     sampling.refuse_beside(count=count, exposure=exposure)
     if not isinstance(frame, pd.DataFrame):
-        from .engines import engine_counts, respondents
+        from .lazy_frames import engine_counts, respondents
 
         if not sampling.columns:
             cells, chosen, rows = engine_counts(frame, variables, count, exposure, bins, ask=weights is None)
@@ -109,29 +110,44 @@ def counted(
     notes: Iterable[str] = (),
 ) -> Table:
     """Add rows up into cells. ``rows`` is how many of the data's rows each stands for, if not one."""
-    if rows is None:
-        rows = np.broadcast_to(1.0, len(columns[chosen.variables[0]]))
-    factors = {name: _factor(name, columns, chosen, sampling, rows) for name in chosen.variables}
+    cases = len(columns[chosen.variables[0]]) if rows is None else rows.sum()
+    factors = {name: _factor(name, columns, chosen, sampling, cases) for name in chosen.variables}
     levels = {name: factor.levels for name, factor in factors.items()}
     check_size({name: len(labels) for name, labels in levels.items()})
     complete, cell = _cell_numbers(factors)
     cells = prod(map(len, levels.values()))
 
-    notes = list(notes)
-    for name, labels in levels.items():
-        notes += alike_levels(name, labels)
-    if chosen.counts is None and sampling.weights is None and weights is None:
-        notes += unused_weights(columns, [*chosen.variables, chosen.exposure])
     details: dict[str, Any] = {
         "ordered": [name for name, factor in factors.items() if factor.ordered],
-        "dropped": int(rows[~complete].sum()),
-        "notes": notes,
+        "dropped": int(len(complete) - len(cell) if rows is None else rows[~complete].sum()),
+        "notes": [*notes, *_notes(columns, chosen, levels, weights)],
     }
     if sampling.columns:
         return survey_table(sampling.design(columns, complete, cell, cells), levels, **details)
 
-    kept = slice(None) if complete.all() else complete
-    counts = rows_in_cell = np.bincount(cell, rows[kept], cells)
+    return _added_up(columns, chosen, weights, levels, details, _Placed(complete, cell, rows))
+
+
+class _Placed(NamedTuple):
+    """Which rows have every variable, the cell of each of those, and the data's rows that each stands for."""
+
+    complete: np.ndarray
+    cell: np.ndarray
+    rows: np.ndarray | None
+
+
+def _added_up(
+    columns: dict[str, pd.Series],
+    chosen: Plan,
+    weights: Any,
+    levels: Levels,
+    details: dict[str, Any],
+    placed: _Placed,
+) -> Table:
+    """The table of rows that are cases, or that carry their own counts."""
+    complete, cell, rows = placed
+    kept, cells = slice(None) if complete.all() else complete, prod(map(len, levels.values()))
+    counts = rows_in_cell = np.bincount(cell, None if rows is None else rows[kept], cells)
     # Percentages come one to a cell, so several rows to a cell are cases.
     are_cases = rows_in_cell.max() > 1 and not _is_margin(columns, chosen, len(complete))
     if chosen.counts is not None:
@@ -148,8 +164,15 @@ def counted(
     return table.with_exposure(np.bincount(cell, exposures, cells))
 
 
+def _notes(columns: dict[str, pd.Series], chosen: Plan, levels: Levels, weights: Any) -> list[str]:
+    notes = [note for name, labels in levels.items() for note in alike_levels(name, labels)]
+    if chosen.counts is None and weights is None:
+        notes += unused_weights(columns, [*chosen.variables, chosen.exposure])
+    return notes
+
+
 def _factor(
-    name: str, columns: dict[str, pd.Series], chosen: Plan, sampling: Sampling, rows: np.ndarray
+    name: str, columns: dict[str, pd.Series], chosen: Plan, sampling: Sampling, cases: float
 ) -> Coded:
     """One variable's levels, binned if that was asked for."""
     values = columns[name]
@@ -158,7 +181,7 @@ def _factor(
         return coded(
             binned(values, how, None if weighing is None else row_counts(columns[weighing].fillna(0)))
         )
-    if name not in chosen.bins and is_measurement(values, rows.sum()):
+    if name not in chosen.bins and is_measurement(values, cases):
         raise measurement_refusal(name, values.nunique(), chosen.counts)
     return coded(values)
 
@@ -169,7 +192,9 @@ def _cell_numbers(factors: dict[str, Coded]) -> tuple[np.ndarray, np.ndarray]:
     if not complete.any():
         gaps = [name for name, factor in factors.items() if (factor.codes < 0).any()]
         raise TableError(
-            f"There are no rows without a missing value in {listing(gaps)}. Choose other variables=[...]."
+            f"There are no rows without a missing value in {listing(gaps)}. Choose others with ",
+            SOME_VARIABLES,
+            ".",
         )
     kept = slice(None) if complete.all() else complete
     cell = np.zeros(np.count_nonzero(complete), dtype=np.int32)  # enough for limits.CELLS

@@ -5,6 +5,7 @@ from math import ceil, floor, log10
 
 from . import svg
 from .document import Picture
+from .numbers import NUDGE
 
 Ticks = Mapping[float, str]
 
@@ -19,7 +20,7 @@ def ticks(low: float, high: float, about: int = 4) -> dict[float, str]:
     step = next(
         s * 10.0 ** floor(log10(rough)) for s in (1, 2, 5, 10) if s * 10.0 ** floor(log10(rough)) >= rough
     )
-    values = (k * step for k in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1))
+    values = (k * step for k in range(ceil(low / step - NUDGE), floor(high / step + NUDGE) + 1))
     return {
         value: f"{value:.5g}".replace("e+0", "e").replace("e+", "e").replace("-", "−") for value in values
     }
@@ -50,8 +51,8 @@ class Chart:
             ticks(*x) if x_ticks is None else x_ticks,
             ticks(*y) if y_ticks is None else y_ticks,
         )
-        left = 12 + 6.4 * max(map(len, y_ticks.values()), default=0) + 16 * bool(y_label)
-        right, top, bottom = width - 16, 12, height - 20 - 16 * bool(x_label)
+        left = 12 + 6.4 * max(map(len, y_ticks.values()), default=0) + (16 if y_label else 0)
+        right, top, bottom = width - 16, 12, height - 20 - (16 if x_label else 0)
         self.width, self.height = width, height
         self.x, self.y = _scale(x, left, right), _scale(y, bottom, top)
         rules = "".join(svg.stroke([(left, self.y(value)), (right, self.y(value))]) for value in y_ticks)

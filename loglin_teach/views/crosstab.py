@@ -12,14 +12,15 @@ from . import numbers
 from .document import Cell, Grid
 
 MOST_ROWS, MOST_COLUMNS = 48, 16
-MOST_EXPORTED = 250_000
+TALL, NARROW = 12, 8  # a table with more rows moves a variable to the top, if that leaves so few columns
+SMALL_EXPECTED = 20  # below this, expected counts need a second decimal
 IMPOSSIBLE = "·"
 
 
 def split(shape: tuple[int, ...]) -> int:
     """How many of the variables go down the side. The rest go across the top."""
     down = max(len(shape) - 1, 1)
-    while down > 1 and prod(shape[:down]) > 12 and prod(shape[down - 1 :]) <= 8:
+    while down > 1 and prod(shape[:down]) > TALL and prod(shape[down - 1 :]) <= NARROW:
         down -= 1
     return down
 
@@ -42,7 +43,8 @@ def crosstab(
     marked: bool = True,
 ) -> Grid:
     """The cross-tabulation of ``values``, or unless ``whole`` its top left corner if it is large."""
-    limits.check("cells", values.size * whole, MOST_EXPORTED, "Export a margin, or use .to_frame().")
+    if whole:
+        limits.check("cells", values.size, limits.EXPORTED_CELLS, "Export a margin, or use .to_frame().")
     names, down = list(levels), split(values.shape)
     rows = list(islice(product(*(levels[v] for v in names[:down])), None if whole else MOST_ROWS))
     columns = list(islice(product(*(levels[v] for v in names[down:])), None if whole else MOST_COLUMNS))
@@ -52,19 +54,12 @@ def crosstab(
             return [[fill] * len(columns)] * len(rows)
         return cells.reshape(prod(values.shape[:down]), -1)[: len(rows), : len(columns)].tolist()
 
-    blank = [Cell("")] * down
-    head = [[*blank, Cell(" × ".join(names[down:]), span=len(columns))]] if names[down:] else []
-    for depth, variable in enumerate(names[down:]):
-        run = prod(values.shape[down + depth + 1 :])
-        starts = range(0, len(columns), run)
-        labels = [Cell(columns[i][depth], span=min(run, len(columns) - i)) for i in starts]
-        head.append([*(map(Cell, names[:down]) if variable == names[-1] else blank), *labels])
+    head = _head(names, values.shape, columns)
     body, above = [], None
     for row, cells, shades, open_ in zip(
         rows, corner(values, 0), corner(bands, 0), corner(possible, True), strict=True
     ):
-        same = 0 if above is None else next(i for i in range(down) if row[i] != above[i])
-        stub = [Cell(level if i >= same else "", rule=same == 0 and down > 1) for i, level in enumerate(row)]
+        stub = _stub(row, above)
         body.append(
             stub
             + [
@@ -74,6 +69,30 @@ def crosstab(
         )
         above = row
     return Grid(head or [[Cell(names[0]), Cell(name)]], body, down, caption)
+
+
+def _head(names: list[str], shape: tuple[int, ...], columns: list[tuple[str, ...]]) -> list[list[Cell]]:
+    """The names of the variables across the top, then a row of labels for each."""
+    down = split(shape)
+    if down == len(names):
+        return []
+    blank = [Cell("")] * down
+    head = [[*blank, Cell(" × ".join(names[down:]), span=len(columns))]]
+    for depth, variable in enumerate(names[down:]):
+        run = prod(shape[down + depth + 1 :])
+        labels = [
+            Cell(columns[i][depth], span=min(run, len(columns) - i)) for i in range(0, len(columns), run)
+        ]
+        corner = list(map(Cell, names[:down])) if variable == names[-1] else blank
+        head.append([*corner, *labels])
+    return head
+
+
+def _stub(row: tuple[str, ...], above: tuple[str, ...] | None) -> list[Cell]:
+    """A row's labels, leaving blank those that it shares with the row above."""
+    same = 0 if above is None else next(i for i in range(len(row)) if row[i] != above[i])
+    new_block = same == 0 and len(row) > 1
+    return [Cell(level if i >= same else "", rule=new_block) for i, level in enumerate(row)]
 
 
 def beside(first: Grid, second: Grid) -> Grid:
@@ -91,5 +110,5 @@ def beside(first: Grid, second: Grid) -> Grid:
 
 def expected_writer(values: np.ndarray) -> Callable[[float], str]:
     """Write expected counts to one decimal, or two where all are small."""
-    decimals = 1 if values.max() >= 20 else 2
+    decimals = 1 if values.max() >= SMALL_EXPECTED else 2
     return lambda value: numbers.number(value, decimals)

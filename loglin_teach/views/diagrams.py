@@ -20,7 +20,7 @@ class MosaicPainter:
         x, y, w, h = layout.tiles.T
         self.outlines = np.array([svg.box(*tile) for tile in layout.tiles.tolist()], dtype=object)
         self.centres = np.array(
-            [f"M{a:.0f} {b:.0f}" for a, b in zip(x + w / 2 + 1e-6, y + h / 2 + 1e-6, strict=True)],
+            [f"M{a:.0f} {b:.0f}" for a, b in zip(x + w / 2 + svg.HAIR, y + h / 2 + svg.HAIR, strict=True)],
             dtype=object,
         )
         self.roomy = (w >= 15) & (h >= 9)
@@ -95,7 +95,9 @@ def graph(
         text = shortened(name, 13)
         half, out = 3.3 * len(text), abs(x - width / 2)
         if abs(across) > 0.4:
-            out = min(max(out + (half - 2) * (len(variables) > 4), half + 3), width / 2 - half)
+            if len(variables) > 4:
+                out += half - 2
+            out = min(max(out, half + 3), width / 2 - half)
         x_text = width / 2 + out * np.sign(across)
         shapes += [svg.circle(x, y, 5), svg.text(x_text, y + (14 if down > 0.01 else -14), text)]
     words = (

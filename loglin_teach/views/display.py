@@ -1,39 +1,45 @@
 """From a result to its display in any format."""
 
 import sys
-from importlib import import_module
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from . import formats, html
-from .describe import tables
 from .document import Block
 
-# By class name, so that showing a table does not import the code for everything else.
-DESCRIBERS = {
-    "Table": "tables.table",
-    "Cells": "tables.cells",
-    "Results": "tables.results",
-    "Model": "fits.model",
-    "Fit": "fits.fit",
-    "Logit": "fits.logit",
-    "Evaluation": "fits.evaluation",
-    "ChiSquare": "tests.chi_square",
-    "LikelihoodRatio": "tests.likelihood_ratio",
-    "Simulation": "tests.simulation",
-    "TwoWay": "tests.two_way",
-    "Stratified": "tests.stratified",
-    "Search": "searches.search",
-    "Grouping": "searches.grouping",
-}
+Describer = Callable[[Any, bool], list[Block] | None]  # None for a result that is not of its kinds
+
+
+def _describers() -> Iterator[Describer]:
+    """Each is imported only when those before it have passed, so showing a fit does not wait for pandas."""
+    from .describe import tables
+
+    yield tables.describe
+    from .describe import fits
+
+    yield fits.describe
+    from .describe import tests
+
+    yield tests.describe
+    from .describe import result_tables
+
+    yield result_tables.describe
+    from .describe import logits
+
+    yield logits.describe
+    from .describe import searches
+
+    yield searches.describe
 
 
 def describe(result: Any, whole: bool = False) -> list[Block]:
     """The blocks that show a result. Long tables are cut short unless ``whole``."""
-    name = next((c.__name__ for c in type(result).__mro__ if c.__name__ in DESCRIBERS), None)
-    if name is None:  # classes above the views describe themselves
+    if hasattr(type(result), "blocks"):  # widgets and exercises describe themselves
         return result.blocks()
-    module, function = DESCRIBERS[name].split(".")
-    return getattr(import_module(f"{__package__}.describe.{module}"), function)(result, whole)
+    for describer in _describers():
+        if (blocks := describer(result, whole)) is not None:
+            return blocks
+    raise TypeError(f"A {type(result).__name__} has no display.")
 
 
 def text(result: Any) -> str:
@@ -58,4 +64,8 @@ def latex(result: Any, caption: str = "", label: str = "", digits: int | None = 
 
 
 def _whole(result: Any, digits: int | None) -> list[Block]:
-    return describe(result, whole=True) if digits is None else tables.results(result, True, digits)
+    if digits is None:
+        return describe(result, whole=True)
+    from .describe.result_tables import results
+
+    return results(result, True, digits)

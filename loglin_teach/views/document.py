@@ -19,6 +19,11 @@ class Cell(NamedTuple):
     rule: bool = False
     marked: bool = True  # whether the shade comes with its arrows
 
+    @property
+    def mark(self) -> int:
+        """The band whose arrows are shown."""
+        return self.band if self.marked else 0
+
 
 class Grid(NamedTuple):
     """A table. The first ``stub`` columns of each row are labels."""

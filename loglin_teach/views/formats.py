@@ -43,11 +43,7 @@ def _flat(blocks: Iterable[Block]) -> Iterator[Text | Grid]:
 def _texts(rows: list[list[Cell]], repeat: bool = False) -> list[list[str]]:
     """One string a column, with a spanning label repeated or followed by blanks."""
     return [
-        [
-            f"{MARKS[c.band * c.marked]} {c.text}".strip() if repeat or not i else ""
-            for c in row
-            for i in range(c.span)
-        ]
+        [f"{MARKS[c.mark]} {c.text}".strip() if repeat or not i else "" for c in row for i in range(c.span)]
         for row in rows
     ]
 
@@ -102,7 +98,7 @@ def latex(blocks: Iterable[Block], caption: str = "", label: str = "") -> str:
     """Paragraphs and tabulars that need no package, in a floating table if it has a caption or a label."""
 
     def line(row: list[Cell]) -> str:
-        entries = [(c.span, f"{MARKS[c.band * c.marked]} {c.text}".strip().translate(LATEX)) for c in row]
+        entries = [(c.span, f"{MARKS[c.mark]} {c.text}".strip().translate(LATEX)) for c in row]
         return " & ".join(rf"\multicolumn{{{n}}}{{c}}{{{e}}}" if n > 1 else e for n, e in entries) + r" \\"
 
     parts = []

@@ -17,6 +17,7 @@ PLAIN = re.compile(r"[\w\s.,−]*").fullmatch
 LINE = "1px solid rgba(128,128,128,.55)"
 QUIET = "color:#777"  # reads on light and dark pages
 BAR = "padding:2px 10px;border-left:3px solid "
+LONG_HEADING, LONG_ENTRY = 9, 24  # characters
 PARAGRAPHS = {
     "plain": "",
     "title": "font-weight:600",
@@ -62,7 +63,8 @@ def _block(block: Block, live: bool) -> str:
             return f'<div class="ll-stats" style="margin:6px 0">{items}</div>'
         case Equation(left, terms):
             right = " + ".join(
-                escape(symbol) + f"<sup>{escape(above)}</sup>" * bool(above) for symbol, above in terms
+                f"{escape(symbol)}<sup>{escape(above)}</sup>" if above else escape(symbol)
+                for symbol, above in terms
             )
             return (
                 f'<div style="margin:5px 0;font-family:serif;font-size:115%">{escape(left)} = {right}</div>'
@@ -101,10 +103,12 @@ def _picture(picture: Picture, live: bool) -> str:
 
 def _grid(grid: Grid, live: bool) -> str:
     def label(cell: Cell, left: bool) -> str:
-        span = f' colspan="{cell.span}"' * (cell.span > 1)
+        span = f' colspan="{cell.span}"' if cell.span > 1 else ""
         align = "left" if left else "center" if cell.span > 1 else "right"
         # A long heading over short numbers takes two lines, which lets two tables stand side by side.
-        text = "<br>".join(map(escape, [cell.text] if left or cell.span > 1 else wrapped(cell.text, 9)))
+        text = "<br>".join(
+            map(escape, [cell.text] if left or cell.span > 1 else wrapped(cell.text, LONG_HEADING))
+        )
         return f'<th{span} style="text-align:{align};vertical-align:bottom">{text}</th>'
 
     def stub(cell: Cell) -> str:
@@ -112,14 +116,16 @@ def _grid(grid: Grid, live: bool) -> str:
 
     def start(row: list[Cell]) -> str:
         # Jupyter stripes stored tables, which would muddle the shading.
-        style = ["background:none"] * (not live) + [f"border-top:{LINE}"] * row[0].rule
+        style = [] if live else ["background:none"]
+        if row[0].rule:
+            style.append(f"border-top:{LINE}")
         return f'<tr style="{";".join(style)}">' if style else "<tr>"
 
     def value(cell: Cell) -> str:
-        if not cell.band and len(cell.text) <= 24:
+        if not cell.band and len(cell.text) <= LONG_ENTRY:
             return f"<td>{escape(cell.text)}</td>"
         style = SHADED[cell.band] or ' style="text-align:left"'  # a long entry is prose
-        return f"<td{style}>{MARKED[cell.band * cell.marked]}{escape(cell.text)}</td>"
+        return f"<td{style}>{MARKED[cell.mark]}{escape(cell.text)}</td>"
 
     head = "".join(
         f"<tr>{''.join(label(c, i < grid.stub) for i, c in enumerate(row))}</tr>" for row in grid.head

@@ -5,7 +5,6 @@ that each tile's area is in proportion to its count. Labels go on the left, top,
 """
 
 from itertools import permutations
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +14,12 @@ from ..tables.labelled import Levels
 from .formats import width as text_width
 from .numbers import shortened, wrapped
 
-MOST_TILES = 10_000
 LETTER, LINE = 6.3, 13  # the room that 11-pixel text takes
 LEFT, TOP, RIGHT, BOTTOM = range(4)
+LABELLED = 8  # variables: two rings of labels a side
+SHORTEST_LABEL, LONGEST_LABEL = 7, 18  # characters
+GAP, WIDE_GAP, LEAST_SIDE = 5, 29, 40  # pixels
+Leader = list[tuple[float, float]]
 
 
 class Label(NamedTuple):
@@ -40,82 +42,121 @@ class Mosaic(NamedTuple):
     tiles: np.ndarray
     empty: np.ndarray
     labels: list[Label]
-    leaders: list[list[tuple[float, float]]]
+    leaders: list[Leader]
     width: int
     height: int
 
 
+class Ring(NamedTuple):
+    """One variable's labels, each as lines of text. ``upright`` ones stand at right angles to their side."""
+
+    name: str
+    texts: list[list[str]]
+    upright: bool
+
+    @property
+    def depth(self) -> float:
+        """The room that the labels take, away from the tiles."""
+        if self.upright:
+            return 12 + max(map(_length, self.texts))
+        return 9 + LINE * max(map(len, self.texts))
+
+
 def mosaic(levels: Levels, sizes: np.ndarray, width: int, height: int) -> Mosaic:
     """Lay out the tiles and labels of a table within a picture of this size."""
-    limits.check("tiles", sizes.size, MOST_TILES, "Draw a margin or a slice of the table.")
-    names, shape = list(levels), sizes.shape
-    most = int(min(18, max(7, width / LETTER / (1.5 + len(shape)))))
-    texts = [[[shortened(level, most)] for level in levels[name]] for name in names[:8]]  # two rings a side
-    upright = [d % 2 == 0 for d in range(len(texts))]
+    limits.check("tiles", sizes.size, limits.MOSAIC_TILES, "Draw a margin or a slice of the table.")
+    rings = _rings(levels, width)
+    left, top, right, bottom = (_thickness(rings, side) for side in (LEFT, TOP, RIGHT, BOTTOM))
+    frame = np.array(
+        [left, top, max(width - left - right, LEAST_SIDE), max(height - top - bottom, LEAST_SIDE)]
+    )
+    boxes = _nested(frame, sizes)
 
-    def length_of(lines: list[str]) -> float:
-        return max(
-            LETTER * text_width(line) + 2 * sum(c.isupper() or c in "mw" for c in line) for line in lines
+    labels: list[Label] = []
+    leaders: list[Leader] = []
+    edges = [left, top, left + frame[2], top + frame[3]]
+    for d in reversed(range(len(rings))):  # the innermost split is labelled nearest to the tiles
+        side = d % 4
+        more_labels, more_leaders = _ring_labels(
+            rings[d], side, edges[side], frame, _touching(boxes[d], side)
         )
+        labels += more_labels
+        leaders += more_leaders
+        edges[side] += _outward(side) * (rings[d].depth + LINE)
+    return Mosaic(boxes[-1].reshape(-1, 4), (sizes == 0).ravel(), labels, leaders, width, height)
 
-    def depth_of(d: int) -> float:
-        return (
-            9
-            + 3 * upright[d]
-            + max(length_of(lines) if upright[d] else LINE * len(lines) for lines in texts[d])
-        )
 
-    def thickness(side: int) -> float:
-        return 4 + sum(LINE + depth_of(d) for d in range(side, len(texts), 4))
+def _length(lines: list[str]) -> float:
+    """The width in pixels of a label's longest line."""
+    return max(LETTER * text_width(line) + 2 * sum(c.isupper() or c in "mw" for c in line) for line in lines)
 
-    across = width - thickness(LEFT) - thickness(RIGHT)
-    for d in range(1, len(texts), 2):
-        folded = [[shortened(line, most) for line in wrapped(level, 6)] for level in levels[names[d]]]
-        fitting = [
-            t
-            for t, gap in ((texts[d], 24 * (folded != texts[d]) + 5), (folded, 5))
-            if sum(length_of(lines) + gap for lines in t) * prod(shape[1:d:2]) <= across
-        ]
-        texts[d], upright[d] = (fitting[0], False) if fitting else (texts[d], True)
-    left, top, bottom = map(thickness, (LEFT, TOP, BOTTOM))
-    frame = np.array([left, top, max(across, 40), max(height - top - bottom, 40)])
 
-    rings, labels, leaders = _nested(frame, sizes), [], []
-    edges = [left, top, frame[0] + frame[2], frame[1] + frame[3]]
-    for d in reversed(range(len(texts))):
-        side, along = d % 4, 1 - d % 2
-        outward = -1 if side in (LEFT, TOP) else 1
-        # Label the boxes that touch this side.
-        touching = rings[d][
-            tuple(slice(None) if e % 2 == d % 2 else min(-outward, 0) for e in range(d + 1))
-        ].reshape(-1, 4)
-        words = texts[d] * (len(touching) // shape[d])
-        centres = touching[:, along] + touching[:, along + 2] / 2
-        room = np.array([LINE - 1 if upright[d] else length_of(lines) + 5 for lines in words], dtype=float)
-        start, length = frame[along], frame[along + 2]
-        shown = _that_fit(room, length, shape[d])
-        placed = spread(centres[shown], room[shown], start, start + length)
+def _thickness(rings: list[Ring], side: int) -> float:
+    return 4 + sum(LINE + ring.depth for ring in rings[side::4])
 
-        def point(
-            position: float, distance: float, side: int = side, outward: int = outward
-        ) -> tuple[float, float]:
-            away = edges[side] + outward * distance
-            return (position, away) if side % 2 else (away, position)
 
-        anchor = ("end" if side in (LEFT, BOTTOM) else "start") if upright[d] else "middle"
-        for i, position in zip(shown, placed, strict=True):
-            for k, line in enumerate(words[i][::outward]):
-                spot = point(position, 7 if upright[d] else 6 + LINE * (k + 0.5))
-                labels.append(Label(*spot, line, anchor, 90 * (upright[d] and side % 2)))
-            if abs(position - centres[i]) > max(touching[i, along + 2] / 2 - 2, 2):
-                leaders.append([point(centres[i], 1), point(position, 6)])
-        depth = depth_of(d)
-        title = shortened(names[d], max(int(length / LETTER), 6))
-        labels.append(
-            Label(*point(start + length / 2, depth + LINE / 2 + 1), title, angle=90 * along, heading=True)
-        )
-        edges[side] += outward * (depth + LINE)
-    return Mosaic(rings[-1].reshape(-1, 4), (sizes == 0).ravel(), labels, leaders, width, height)
+def _outward(side: int) -> int:
+    return -1 if side in (LEFT, TOP) else 1
+
+
+def _rings(levels: Levels, width: int) -> list[Ring]:
+    """The labels of the first variables. Those of the top and bottom lie flat if there is room."""
+    most = int(np.clip(width / LETTER / (1.5 + len(levels)), SHORTEST_LABEL, LONGEST_LABEL))
+    names = list(levels)[:LABELLED]
+    rings = [Ring(name, [[shortened(level, most)] for level in levels[name]], upright=True) for name in names]
+    across = width - _thickness(rings, LEFT) - _thickness(rings, RIGHT)
+    repeats = 1  # each earlier split into columns repeats this one's labels
+    for d in range(1, len(rings), 2):
+        ring = rings[d]
+        folded = [[shortened(line, most) for line in wrapped(level, 6)] for level in levels[ring.name]]
+        # One line each is best, but only with wide gaps if they could be folded instead.
+        for texts, gap in ((ring.texts, GAP if folded == ring.texts else WIDE_GAP), (folded, GAP)):
+            if sum(_length(lines) + gap for lines in texts) * repeats <= across:
+                rings[d] = Ring(ring.name, texts, upright=False)
+                break
+        repeats *= len(ring.texts)
+    return rings
+
+
+def _touching(boxes: np.ndarray, side: int) -> np.ndarray:
+    """The boxes that lie along one side: the first or the last of every split that runs the other way."""
+    end = 0 if side in (LEFT, TOP) else -1
+    return boxes[tuple(slice(None) if d % 2 == side % 2 else end for d in range(boxes.ndim - 1))].reshape(
+        -1, 4
+    )
+
+
+def _ring_labels(
+    ring: Ring, side: int, edge: float, frame: np.ndarray, boxes: np.ndarray
+) -> tuple[list[Label], list[Leader]]:
+    """A label for each box, as near to it as the others allow, and then the variable's name."""
+    horizontal = side in (TOP, BOTTOM)
+    along = 0 if horizontal else 1
+
+    def point(position: float, distance: float) -> tuple[float, float]:
+        away = edge + _outward(side) * distance
+        return (position, away) if horizontal else (away, position)
+
+    words = ring.texts * (len(boxes) // len(ring.texts))
+    centres = boxes[:, along] + boxes[:, along + 2] / 2
+    room = np.array([LINE - 1 if ring.upright else _length(lines) + GAP for lines in words], dtype=float)
+    start, length = frame[along], frame[along + 2]
+    shown = _that_fit(room, length, len(ring.texts))
+    anchor, angle = "middle", 0
+    if ring.upright:
+        anchor = "end" if side in (LEFT, BOTTOM) else "start"
+        angle = 90 if horizontal else 0
+
+    labels, leaders = [], []
+    for i, position in zip(shown, spread(centres[shown], room[shown], start, start + length), strict=True):
+        for k, line in enumerate(words[i][:: _outward(side)]):
+            distance = 7 if ring.upright else 6 + LINE * (k + 0.5)
+            labels.append(Label(*point(position, distance), line, anchor, angle))
+        if abs(position - centres[i]) > max(boxes[i, along + 2] / 2 - 2, 2):  # it has slid off its box
+            leaders.append([point(centres[i], 1), point(position, 6)])
+    title = shortened(ring.name, max(int(length / LETTER), SHORTEST_LABEL - 1))
+    spot = point(start + length / 2, ring.depth + LINE / 2 + 1)
+    return [*labels, Label(*spot, title, angle=0 if horizontal else 90, heading=True)], leaders
 
 
 def best_order(sizes: np.ndarray) -> tuple[int, ...]:

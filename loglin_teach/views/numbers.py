@@ -3,6 +3,10 @@
 from math import isnan
 
 NONE = "–"
+NUDGE = 1e-9  # decides exact ties, which rounding error would tip differently on different machines
+MOST_DIGITS = 1e16  # past this a double's digits are not all real
+NOISE, HIDDEN, HUGE = 1e-12, 0.0005, 1e6  # rounding error; too small for three decimals; too long with them
+LEAST_P, SMALL_P = 0.0001, 0.01
 
 
 def number(value: float, decimals: int = 2) -> str:
@@ -13,10 +17,9 @@ def number(value: float, decimals: int = 2) -> str:
     """
     value = float(value)
     size = abs(value)
-    if not size < 1e16:
+    if not size < MOST_DIGITS:
         return NONE if isnan(value) else (f"{value:.2e}".replace("inf", "∞").replace("-", "−"))
-    # The nudge decides exact ties, which rounding error would otherwise tip either way.
-    size *= 1 + 1e-9 / (size**0.5 if size > 1 else 1)
+    size *= 1 + NUDGE / (size**0.5 if size > 1 else 1)
     text = f"{size:,.{decimals}f}" if size >= 1e4 else f"{size:.{decimals}f}"
     return "−" + text if value < 0 and text.strip("0.") else text
 
@@ -28,7 +31,7 @@ def count(value: float) -> str:
 
 def significant(value: float) -> str:
     """An estimate to three decimals, or to three figures where those would hide it."""
-    if 1e-12 < abs(value) < 0.0005 or 1e6 <= abs(value) < float("inf"):
+    if NOISE < abs(value) < HIDDEN or HUGE <= abs(value) < float("inf"):
         return f"{value:.2e}".replace("-", "−")
     return number(value, 3)
 
@@ -39,12 +42,12 @@ def p_value(p: float) -> str:
     >>> p_value(0.21593), p_value(0.00135), p_value(3e-9)
     ('0.216', '0.0014', '<0.0001')
     """
-    return "<0.0001" if p < 0.0001 else number(p, 4 if p < 0.01 else 3)
+    return "<0.0001" if p < LEAST_P else number(p, 4 if p < SMALL_P else 3)
 
 
 def p_clause(p: float) -> str:
     """A p-value for use in a sentence, such as "p = 0.216"."""
-    return "p < 0.0001" if p < 0.0001 else f"p = {p_value(p)}"
+    return "p < 0.0001" if p < LEAST_P else f"p = {p_value(p)}"
 
 
 def percent(share: float, decimals: int = 1) -> str:

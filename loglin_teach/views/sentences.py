@@ -10,8 +10,8 @@ from .numbers import count, number, p_clause, p_value, percent
 
 if TYPE_CHECKING:
     from ..fitting.fit import Fit
+    from ..fitting.goodness import Goodness
     from ..fitting.likelihood_ratio import LikelihoodRatio
-    from ..fitting.statistics import Goodness
 
 
 def plural(n: float, noun: str) -> str:
@@ -51,9 +51,12 @@ def cautions(fit: "Fit") -> list[Text]:
     notes = []
     if not fit.exists:
         zeros = np.argwhere(fit.table.possible & ~fit.facial_set)
+        where = fit.table.cell_name(zeros[0])
+        if len(zeros) > 1:
+            where = f"first at {where}"
         notes.append(
             f"No finite estimate exists: zeros force {plural(len(zeros), 'expected count')} to 0 "
-            f"({'first at ' * (len(zeros) > 1)}{fit.table.cell_name(zeros[0])}). "
+            f"({where}). "
             "The df counts only the other cells; AIC and BIC count every parameter."
         )
     return [Text(note, "caution") for note in notes] + approximation(fit)

@@ -8,10 +8,11 @@ from functools import lru_cache
 from html import escape
 
 INK = "currentColor"
+HAIR = 1e-6  # pixels; added before rounding, so that ties do not depend on the machine
 
 
 def _n(value: float) -> str:
-    return f"{value + 1e-6:.1f}"  # the nudge keeps ties from depending on the machine
+    return f"{value + HAIR:.1f}"
 
 
 def _attributes(given: dict[str, object]) -> str:

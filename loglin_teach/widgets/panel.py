@@ -45,7 +45,10 @@ class Panel(w.VBox):
     def refresh(self, problem: str = "") -> None:
         """Redraw, with any problem on top."""
         with self._quiet():
-            self.view.value = html([Text(problem, "caution")] * bool(problem) + self.blocks(), live=True)
+            blocks = self.blocks()
+            if problem:
+                blocks = [Text(problem, "caution"), *blocks]
+            self.view.value = html(blocks, live=True)
             self.sync()
 
     @contextmanager

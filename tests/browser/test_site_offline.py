@@ -5,7 +5,7 @@ import site_example
 from playwright.sync_api import expect
 
 import loglin_teach as ll
-from loglin_teach.course.site.build import build
+from loglin_teach.publish.site.build import build
 
 
 @pytest.fixture(scope="module")

@@ -32,7 +32,7 @@ def test_upload_a_file_and_toggle_a_term(lab, tmp_path):
     )
     page = lab.cells("import loglin_teach as ll\nll.widgets.upload()")
     choose(page, path)
-    page.get_by_role("button", name="gems holds counts").click()
+    page.get_by_role("button", name="gems holds the counts").click()
     page.get_by_role("button", name="Open the explorer").click()
     g2 = 2 * sum(n * log(n / mu) for n, mu in [(120, 90), (80, 110), (60, 90), (140, 110)])
     explorer = page.locator(".ll-panel .ll-panel")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...fitting.fit import fit
-from ...selection.stratified import stratified
+from ...inference.stratified import stratified
 from ...tables.datasets import load
 from ...tables.table import Table
 from ..exercise import Exercise

@@ -7,7 +7,7 @@ import numpy as np
 from ...fitting.chi_square import tail
 from ...fitting.fit import fit
 from ...fitting.likelihood_ratio import LikelihoodRatio
-from ...selection.comparison import lrt
+from ...inference.comparison import lrt
 from ...tables.datasets import load
 from ...tables.table import Table
 from ..exercise import Exercise

@@ -6,7 +6,7 @@ from math import exp, log
 from scipy.special import expit
 
 from ...fitting.fit import fit
-from ...fitting.logit import logit
+from ...logits.logit import logit
 from ...tables.datasets import load
 from ...tables.table import Table
 from ..exercise import Exercise

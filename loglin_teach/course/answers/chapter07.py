@@ -6,7 +6,7 @@ from math import exp
 import numpy as np
 
 from ...fitting.fit import fit
-from ...selection.comparison import lrt
+from ...inference.comparison import lrt
 from ...tables.datasets import load
 from ...tables.table import Table
 from ..exercise import Exercise

@@ -6,9 +6,9 @@ from typing import Any
 
 from scipy.special import expit
 
-from ...fitting.logit import multinomial_logit, ordinal_logit
+from ...io import read_rows
+from ...logits.logit import multinomial_logit, ordinal_logit
 from ...tables.datasets import data_path, load
-from ...tables.reading import read_rows
 from ..exercise import Exercise
 from ..mistakes import odds_ratio
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...fitting.fit import fit
-from ...selection.search import search
+from ...model_search.search import search
 from ...tables.datasets import load, load_rows
 from ...tables.tabulate import tabulate
 from ..exercise import Exercise

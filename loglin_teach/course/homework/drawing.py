@@ -1,21 +1,31 @@
-"""Each student's own tables, and the cell that holds them."""
+"""Inventing the tables of a homework set."""
 
-import ast
-import hmac
-import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 
 from ...errors import LoglinError
-from ...fitting.invented import invented_table
+from ...models.random_tables import invented_table
 from ...models.specify import specify
 from ...tables.table import Table
 
 TRIES = 2000
+LEAST_COUNT = 5  # so that chi-square holds, and no question meets a zero by chance
+POPULATION = 10**9  # so large that its shares are the model's own
 _RANDOM: ContextVar[np.random.Generator] = ContextVar("random")
+
+
+@contextmanager
+def drawing_from(random: np.random.Generator) -> Iterator[None]:
+    """Make every ``draw`` in this context come from one student's stream."""
+    token = _RANDOM.set(random)
+    try:
+        yield
+    finally:
+        _RANDOM.reset(token)
 
 
 def draw(
@@ -28,10 +38,29 @@ def draw(
 ) -> Table:
     """Invent a table from one of ``models``, with a total in the range ``n`` and at least 5 in every cell.
 
-    ``strength`` is the typical size of a λ, and ``pattern`` multiplies the cells' probabilities. The table
-    is drawn again until ``until(table)`` is true. During a release the draws are those of one student;
-    at any other time they are new on each call.
+    During a release the draws are those of one student. At any other time they are new on each call.
 
+    Parameters
+    ----------
+    levels : dict
+        Each variable's name, and its labels.
+    *models : str
+        Formulas or names. One is chosen at random.
+    n : (int, int)
+        The least and the greatest total.
+    strength : float
+        The typical size of a λ.
+    pattern : array
+        Multiplies the cells' probabilities.
+    until : function
+        The table is drawn again until this is true of it.
+
+    Returns
+    -------
+    Table
+
+    Examples
+    --------
     >>> from loglin_teach.course import homework
     >>> levels = {"a": ["x", "y"], "b": ["u", "v"]}
     >>> table = homework.draw(levels, "a*b", n=(300, 400), until=lambda t: ll.fit(t).p_value < 0.01)
@@ -45,33 +74,9 @@ def draw(
     # Chosen once, so that a model whose tables are seldom accepted is no rarer than the others.
     model = specify(blank, models[random.integers(len(models))])
     for _ in range(TRIES):
-        population = (invented_table(levels, model, 10**9, random, strength).counts * pattern).ravel()
+        population = (invented_table(levels, model, POPULATION, random, strength).counts * pattern).ravel()
         total = random.integers(*n, endpoint=True)
         table = Table(random.multinomial(total, population / population.sum()), levels)
-        if table.counts.min() >= 5 and until(table):
+        if table.counts.min() >= LEAST_COUNT and until(table):
             return table
     raise LoglinError(f"None of {TRIES} tables from {model.formula()} would do. Raise n, or relax until=.")
-
-
-def tables_cell(recipe: str, secret: str, name: str, student: str) -> str:
-    """Run a set's recipe for one student. Return its imports, and its tables with the counts written out."""
-    seed = hmac.digest(secret.encode(), json.dumps([name, student]).encode(), "sha256")
-    space: dict[str, Any] = {}
-    token = _RANDOM.set(np.random.default_rng(list(seed)))
-    try:
-        exec(recipe, space)
-    except Exception as error:
-        raise LoglinError(f"Mend the tables cell of {name}. It failed with {error!r}.") from error
-    finally:
-        _RANDOM.reset(token)
-    imports = [ast.unparse(s) for s in ast.parse(recipe).body if isinstance(s, ast.Import | ast.ImportFrom)]
-    imports = list(dict.fromkeys([*imports, "import loglin_teach as ll"]))
-    tables = [_literal(key, value) for key, value in space.items() if isinstance(value, Table)]
-    return "\n\n".join(["\n".join([f"# Invented tables, drawn for {student!r}.", *imports]), *tables])
-
-
-def _literal(name: str, table: Table) -> str:
-    if table.exposure is not None or not table.possible.all():
-        raise LoglinError(f"Give {name} its structural zeros or exposure in a later cell, under a new name.")
-    levels = ",\n     ".join(f"{variable!r}: {list(labels)}" for variable, labels in table.levels.items())
-    return f"{name} = ll.Table(\n    {table.counts.tolist()},\n    {{{levels}}},\n)"

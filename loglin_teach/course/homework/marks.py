@@ -76,5 +76,5 @@ def run_apart(tables: str, test: str, answers: Mapping[str, Any]) -> None:
         last = body.pop() if isinstance(body[-1], ast.Expr) else None
         exec(compile(ast.Module(body, []), "<test>", "exec"), space)
         if isinstance(last, ast.Expr):
-            # Shown here because a student can turn IPython's echo off, and silence earns full marks.
+            # Displayable here because a student can turn IPython's echo off, and silence earns full marks.
             sys.displayhook(eval(compile(ast.Expression(last.value), "<test>", "eval"), space))

@@ -1,27 +1,32 @@
 """Displays of searches and groupings."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from ...model_search.group_variables import Grouping
+from ...model_search.search import CLOSE, Search
 from ...models.model import term_name
-from ...models.statements import and_list
-from ...selection.search import CLOSE, Search
+from ...models.words import and_list
+from ...results import Results
 from .. import numbers
 from ..document import Block, Cell, Grid, Text
 from ..sentences import plural
-from . import fits, tables
-
-if TYPE_CHECKING:
-    from ...results import Results
-    from ...selection.grouping import Grouping
+from . import fits, result_tables
 
 SHOWN_STEPS, SHOWN_MODELS, SHOWN_LINKS, SHOWN_COMBINATIONS = 16, 5, 12, 5
+SHOWN_NAMES, FEW_MORE = 12, 3  # so few more are as quick to list as to count
 AFTERWARDS = "The data chose this model, so its p-values look better than they would on new data."
 
 
-def captioned(frame: "Results", caption: str, most: int | None = None) -> Grid:
+def describe(result: object, whole: bool) -> list[Block] | None:
+    """The blocks for a search or a grouping."""
+    if isinstance(result, Search):
+        return search(result, whole)
+    return grouping(result, whole) if isinstance(result, Grouping) else None
+
+
+def captioned(frame: Results, caption: str, most: int | None = None) -> Grid:
     """The first rows of a table of results, under a caption and without its notes."""
-    grid = tables.results(frame.iloc[:most], True)[0]
+    grid = result_tables.results(frame.iloc[:most], True)[0]
     assert isinstance(grid, Grid)
     return grid._replace(caption=caption)
 
@@ -65,13 +70,14 @@ def ranking(result: Search, most: int | None) -> list[Block]:
     grid = captioned(frame.drop(columns="behind"), caption)
     grid.head[0].append(Cell(f"Δ{name}"))
     for row, model, behind in zip(grid.body, frame["fitted"], frame["behind"], strict=True):
-        row[0] = Cell(fits.title(model) + " (chosen)" * (model == result.best.model))
+        row[0] = Cell(f"{fits.title(model)} (chosen)" if model == result.best.model else fits.title(model))
         row.append(Cell(numbers.number(behind)))
     close = int((result.ranking["behind"].iloc[1:] < CLOSE).sum())
     if not close or result.criterion == "lrt":
         return [grid]
     rivals = plural(close, "other model") + (" is" if close == 1 else " are")
-    rivals = "At least " * (close == len(result.ranking) - 1) + rivals
+    if close == len(result.ranking) - 1:
+        rivals = f"At least {rivals}"
     return [grid, Text(f"{rivals} within {CLOSE} of the best {name}, which is too close to call.")]
 
 
@@ -100,10 +106,33 @@ def search(result: Search, whole: bool) -> list[Block]:
 
 
 def _names(names: Sequence[str], whole: bool) -> str:
-    return ", ".join(names if whole or len(names) <= 15 else [*names[:12], f"and {len(names) - 12} more"])
+    hidden = len(names) - SHOWN_NAMES
+    if whole or hidden <= FEW_MORE:
+        return ", ".join(names)
+    return f"{', '.join(names[:SHOWN_NAMES])}, and {hidden} more"
 
 
-def grouping(result: "Grouping", whole: bool) -> list[Block]:
+def _groups_and_links(result: Grouping, whole: bool) -> list[Block]:
+    most, few = (None, None) if whole else (SHOWN_LINKS, SHOWN_COMBINATIONS)
+    blocks: list[Block] = [
+        Text(f"Group {i}: {_names(group, whole)}") for i, group in enumerate(result.groups[:most], 1)
+    ]
+    if result.alone:
+        blocks.append(Text(f"Linked to nothing: {_names(result.alone, whole)}"))
+    links = result.links
+    striking = {"More cases than expected": result.over, "Fewer cases than expected": result.under}
+    notes = [*links.attrs["notes"], *result.combinations.attrs["notes"]]
+    if not whole and len(links) > SHOWN_LINKS:
+        notes.append(f"These are the {SHOWN_LINKS} strongest links; .links and .groups have the rest.")
+    return [
+        *blocks,
+        captioned(links, "Links, strongest first", most),
+        *(captioned(frame, caption, few) for caption, frame in striking.items() if len(frame)),
+        Text(" ".join(notes), "note"),
+    ]
+
+
+def grouping(result: Grouping, whole: bool) -> list[Block]:
     """The groups, the links, the combinations that stand out, and all that was left out."""
     unit, case = ("item", "basket") if result.baskets else ("variable", "case")
     found = f"{plural(len(result.groups), 'group')} and {plural(len(result.edges), 'link')}"
@@ -112,27 +141,11 @@ def grouping(result: "Grouping", whole: bool) -> list[Block]:
     if not result.edges:
         blocks.append(Text(f"No link between two {unit}s is strong enough to lower BIC."))
     else:
-        shown = result.groups[: None if whole else SHOWN_LINKS]
-        blocks += [Text(f"Group {i}: {_names(group, whole)}") for i, group in enumerate(shown, 1)]
-        if result.alone:
-            blocks.append(Text(f"Linked to nothing: {_names(result.alone, whole)}"))
-        most, few = (None, None) if whole else (SHOWN_LINKS, SHOWN_COMBINATIONS)
-        links = result.links
-        striking = {"More cases than expected": result.over, "Fewer cases than expected": result.under}
-        notes = [*links.attrs["notes"], *result.combinations.attrs["notes"]]
-        if not whole and len(links) > SHOWN_LINKS:
-            notes.append(f"These are the {SHOWN_LINKS} strongest links; .links and .groups have the rest.")
-        blocks += [
-            captioned(links, "Links, strongest first", most),
-            *(captioned(frame, caption, few) for caption, frame in striking.items() if len(frame)),
-            Text(" ".join(notes), "note"),
-        ]
+        blocks += _groups_and_links(result, whole)
     for reason in dict.fromkeys(result.left_out.values()):
         names = [name for name, why in result.left_out.items() if why == reason]
         blocks.append(Text(f"Left out: {_names(names, whole)} ({reason}).", "note"))
-    weighted = "The counts are not whole, and BIC takes their total as n."
-    return [
-        *blocks,
-        *(Text(note, "note") for note in result.notes),
-        *[Text(weighted, "caution")] * result.weighted,
-    ]
+    blocks += [Text(note, "note") for note in result.notes]
+    if result.weighted:
+        blocks.append(Text("The counts are not whole, and BIC takes their total as n.", "caution"))
+    return blocks

@@ -2,30 +2,46 @@
 
 from contextlib import suppress
 from math import isnan
-from typing import TYPE_CHECKING
 
 from ...errors import LoglinError
 from ...fitting.cautions import FRACTIONAL, survey_note
 from ...fitting.chi_square import ChiSquare
 from ...fitting.likelihood_ratio import LikelihoodRatio
-from ...selection.comparison import cautions, name_of
+from ...inference.bootstrap import Simulation
+from ...inference.comparison import cautions, name_of
+from ...inference.stratified import Stratified
+from ...inference.two_way import TwoWay
 from .. import sentences
 from ..document import Block, Stats, Text, simple_grid
 from ..numbers import count, number, p_value, significant
 
-if TYPE_CHECKING:
-    from ...selection.simulation import Simulation
-    from ...selection.stratified import Stratified
-    from ...selection.two_way import TwoWay
+# Fisher's test is shown unasked only where it is instant.
+FISHER_CASES_2X2, FISHER_CASES_LARGER = 1e6, 100
 
 
-def chi_square(test: ChiSquare, whole: bool) -> list[Block]:
+def describe(result: object, whole: bool) -> list[Block] | None:
+    """The blocks for any test."""
+    match result:
+        case ChiSquare():
+            return chi_square(result)
+        case LikelihoodRatio():
+            return likelihood_ratio(result)
+        case Simulation():
+            return simulation(result)
+        case TwoWay():
+            return two_way(result)
+        case Stratified():
+            return stratified(result)
+    return None
+
+
+def chi_square(test: ChiSquare) -> list[Block]:
     """A named statistic with its df and p."""
     figures = {"statistic": number(test.statistic), "df": str(test.df), "p": p_value(test.p_value)}
     return [Text(test.name, "title"), Stats(figures)]
 
 
-def likelihood_ratio(test: LikelihoodRatio, whole: bool) -> list[Block]:
+def likelihood_ratio(test: LikelihoodRatio) -> list[Block]:
     """Both models, their difference and what it means."""
     fits = {"smaller": test.smaller, "larger": test.larger}
     rows = [[role, name_of(fit), number(fit.g2), str(fit.df)] for role, fit in fits.items()]
@@ -36,7 +52,7 @@ def likelihood_ratio(test: LikelihoodRatio, whole: bool) -> list[Block]:
     ]
 
 
-def simulation(result: "Simulation", whole: bool) -> list[Block]:
+def simulation(result: Simulation) -> list[Block]:
     """The simulated p-value beside the chi-square one."""
     figures = {"G²": number(result.g2), "df": str(result.df), "chi-square p": p_value(result.chi_square_p)}
     note = f"From {count(len(result.draws))} tables with seed {result.seed}; "
@@ -52,7 +68,7 @@ def _interval(estimate: float, ends: tuple[float, float], level: float) -> str:
     return f"{significant(estimate)} ({100 * level:g}% interval {' to '.join(map(significant, ends))})"
 
 
-def two_way(result: "TwoWay", whole: bool) -> list[Block]:
+def two_way(result: TwoWay) -> list[Block]:
     """The tests of independence, and the strength of association."""
     table = result.fit.table
     (row, rows), (column, columns) = table.levels.items()
@@ -62,7 +78,7 @@ def two_way(result: "TwoWay", whole: bool) -> list[Block]:
         "p": p_value(result.p_value),
     }
     figures |= {"G²": number(result.g2), "Cramér's V": number(result.cramers_v, 3)}
-    if table.n <= (1e6 if table.shape == (2, 2) else 100):
+    if table.n <= (FISHER_CASES_2X2 if table.shape == (2, 2) else FISHER_CASES_LARGER):
         with suppress(LoglinError):  # asking for .fisher_p gives the reason
             figures["Fisher's p"] = p_value(result.fisher_p)
     blocks: list[Block] = [Text(f"{row} by {column}, n = {count(table.n)}", "title"), Stats(figures)]
@@ -74,7 +90,7 @@ def two_way(result: "TwoWay", whole: bool) -> list[Block]:
     return [*blocks, *sentences.cautions(result.fit)]
 
 
-def stratified(result: "Stratified", whole: bool) -> list[Block]:
+def stratified(result: Stratified) -> list[Block]:
     """The common odds ratio and the tests around it."""
     (row, rows), (column, columns), *strata = result.table.levels.items()
     ratio = _interval(result.common_odds_ratio, result.common_odds_ratio_ci, result.level)

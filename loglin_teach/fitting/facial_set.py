@@ -1,0 +1,64 @@
+"""Which cells can be fitted above zero.
+
+Suppose some change of the parameters leaves every observed cell alone, raises no empty cell and lowers
+at least one. Then the likelihood improves for ever in that direction: no finite estimate exists, and
+the lowered cells are fitted as exactly zero. The cells that remain are the *facial set*.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .. import limits
+from ..errors import FitError
+from ..models.design import SMALLER, Design
+from .linear_algebra import ZERO, span
+
+SOLVER_ERROR = 1e-4  # each t is 0 or 1 at the optimum; further off, the solver has failed
+
+
+def escape(effects: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Find d with ``effects @ d`` nowhere negative and positive in as many rows as can be.
+
+    Returns those rows and d. The linear program maximises Σt subject to t ≤ effects @ d and 0 ≤ t ≤ 1.
+    """
+    effects = np.where(abs(effects) > ZERO, effects, 0)
+    rows, columns = np.count_nonzero(effects, axis=1) > 0, np.count_nonzero(effects, axis=0) > 0
+    direction = np.zeros(effects.shape[1])
+    if not rows.any():
+        return rows, direction
+    from scipy import sparse
+    from scipy.optimize import Bounds, LinearConstraint, milp
+
+    live = effects[np.ix_(rows, columns)]
+    limits.check(
+        "entries to test the empty cells", int(np.count_nonzero(live)), limits.PROGRAM_ENTRIES, SMALLER
+    )
+    count, width = live.shape
+    is_t = np.repeat([0.0, 1.0], [width, count])
+    constraint = LinearConstraint(sparse.hstack([sparse.coo_array(live), -sparse.eye_array(count)]), lb=0)
+    bounds = Bounds(np.where(is_t, 0, -np.inf), np.where(is_t, 1, np.inf))
+    result = milp(-is_t, constraints=constraint, bounds=bounds)
+    if result.x is None or abs(result.x[width:] - result.x[width:].round()).max() > SOLVER_ERROR:
+        raise FitError("Could not tell which empty cells can be fitted. Merge sparse levels and fit again.")
+    direction[columns] = result.x[:width]
+    rows[rows] = result.x[width:].round() == 1
+    return rows, direction
+
+
+def facial_set(
+    design: Design, observed: np.ndarray, possible: np.ndarray, allowed: Callable[[], np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The facial set, and the columns that are independent on it.
+
+    ``allowed`` gives the possible cells less any known to be fitted as zero, which shortens the search.
+    """
+    columns, null = span(design.gram(observed))
+    if not null.size:  # the observed cells alone fix every parameter
+        return possible, columns
+    face = allowed().copy()
+    empty = np.flatnonzero(face & ~observed)
+    if not empty.size:
+        return face, columns
+    face[empty[escape(design.rows(empty) @ null)[0]]] = False
+    return face, span(design.gram(face)).columns

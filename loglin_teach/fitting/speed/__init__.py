@@ -1,0 +1,1 @@
+"""Ways to do the same arithmetic faster. None of them is needed to understand a fit."""

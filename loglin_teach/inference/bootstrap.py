@@ -1,0 +1,115 @@
+"""P-values by simulation, for tables too sparse for the chi-square approximation."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+
+from .. import limits
+from ..displayable import Displayable
+from ..errors import ModelError, TableError
+from ..fitting.fit import Fit
+from ..fitting.likelihood_ratio import LikelihoodRatio
+from ..fitting.rc import RunawayError
+from ..models.model import Model
+from ..tables.table import Table
+from .comparison import lrt
+
+TIE = 1e-7  # a drawn table with the observed G² may miss it by this share, through rounding
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Simulation(Displayable):
+    """The observed G² among the ``draws`` of G² from tables simulated under the model."""
+
+    g2: float
+    df: int
+    chi_square_p: float
+    draws: np.ndarray
+    seed: int
+
+    @property
+    def statistic(self) -> float:
+        """The observed G², under the name that every test uses."""
+        return self.g2
+
+    @property
+    def p_value(self) -> float:
+        """The share of tables, the observed one among them, whose G² is at least the observed."""
+        return (1 + int((self.draws >= self.g2 - TIE * (1 + self.g2)).sum())) / (1 + len(self.draws))
+
+    @property
+    def se(self) -> float:
+        """The simulation error of the p-value."""
+        return sqrt(self.p_value * (1 - self.p_value) / len(self.draws))
+
+
+def simulate(fit: Fit, larger: Fit | None = None, *, draws: int = 999, seed: int = 0) -> Simulation:
+    """Test ``fit``, alone or against a ``larger`` model, by the parametric bootstrap.
+
+    Parameters
+    ----------
+    fit : Fit
+    larger : Fit, optional
+        A model that contains it. By default, the saturated one.
+    draws : int
+        The number of tables to draw from the expected counts, with the same n, and refit.
+    seed : int
+        The same seed gives the same p-value.
+
+    Returns
+    -------
+    Simulation
+        With ``p_value``, its simulation error ``se``, and the simulated G² in ``draws``.
+
+    Examples
+    --------
+    >>> result = ll.simulate(ll.fit(ll.load("diamond_sales_400")), draws=199)
+    >>> result.p_value
+    0.005
+    """
+    if not isinstance(fit, Fit):
+        raise ModelError("Give a log-linear fit, from ll.fit() or logit.loglinear().")
+    test: Fit | LikelihoodRatio = fit
+    if larger is not None:
+        test = lrt(fit, larger)
+        if test.smaller is not fit:
+            fit, larger = larger, fit
+    _check(fit, larger, draws, seed)
+
+    expected = np.asarray(fit.expected).ravel()
+    random, g2 = np.random.default_rng(seed), np.empty(draws)
+    inside, counts = expected > 0, np.zeros(expected.size)
+    for i in range(draws):
+        counts[inside] = random.multinomial(int(fit.n), expected[inside] / expected.sum())
+        table = fit.table.with_counts(counts)
+        g2[i] = _deviance(table, fit.model) - (0 if larger is None else _deviance(table, larger.model))
+    return Simulation(test.g2, test.df, test.p_value, g2, seed)
+
+
+def _check(fit: Fit, larger: Fit | None, draws: int, seed: int) -> None:
+    if fit.design is not None:
+        raise TableError(
+            "Simulation draws cases independently and with equal chances, which a survey's design does not. "
+            "Use the fit's own p-value, which is corrected for the design."
+        )
+    if fit.weighted:
+        raise TableError("Simulation draws whole cases, and these counts are not whole. Use the frequencies.")
+    if not isinstance(draws, int | np.integer) or draws < 1:
+        raise ModelError("draws must be a whole number above zero, such as draws=999.")
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise ModelError("seed must be a whole number, zero or more.")
+    cells = fit.table.counts.size
+    if any(f and f.model.multiplicative for f in (fit, larger)):
+        most = limits.SIMULATED_CELLS_WITH_SCORES / cells
+        limits.check("refits of a model with estimated scores", draws, most, "Ask for fewer draws.")
+    limits.check("draws", draws, limits.DRAWS, "Ask for fewer.")
+    limits.check("simulated cells", draws * cells, limits.SIMULATED_CELLS, "Ask for fewer draws.")
+
+
+def _deviance(table: Table, model: Model) -> float:
+    """A simulated table's G². Chance zeros may leave scores with no estimate, but G² still has a limit."""
+    try:
+        return Fit(table, model).g2
+    except RunawayError as error:
+        return error.g2

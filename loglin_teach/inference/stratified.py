@@ -1,0 +1,158 @@
+"""Mantel-Haenszel and its relatives, for a 2×2 table in each of several strata."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from math import nan
+
+import numpy as np
+
+from ..displayable import Displayable
+from ..errors import TableError
+from ..fitting.chi_square import MOST_SMALL, SMALL_COUNT, ChiSquare, RaoScott
+from ..fitting.fit import fit, require_table
+from ..fitting.likelihood_ratio import LikelihoodRatio
+from ..tables.table import Table
+from .odds_ratios import check_level, cross, interval_factor, local_odds_ratios
+
+
+@dataclass(frozen=True, repr=False)
+class Stratified(Displayable):
+    """Whether the odds ratio is 1 in every stratum (``cmh``), and whether it is the same in all (the rest).
+
+    A test that empty cells leave undefined is None. ``uninformative`` counts the strata left out because
+    a row or column of theirs is empty.
+    """
+
+    table: Table
+    level: float
+    common_odds_ratio: float
+    common_odds_ratio_ci: tuple[float, float]
+    cmh: ChiSquare
+    breslow_day: ChiSquare | None
+    breslow_day_tarone: ChiSquare | None
+    woolf: ChiSquare | None
+    uninformative: int
+    sparse: bool
+
+
+def stratified(
+    table: Table, row: str, column: str, strata: str | Iterable[str] | None = None, *, level: float = 0.95
+) -> Stratified:
+    """Analyse ``row`` by ``column`` within ``strata``, by default all the other variables.
+
+    Parameters
+    ----------
+    table : Table
+    row, column : str
+        Two variables with two levels each.
+    strata : str or list of str, optional
+    level : float
+        The confidence of the intervals.
+
+    Returns
+    -------
+    Stratified
+        With ``common_odds_ratio`` and its ``_ci``, and the tests ``cmh``, ``breslow_day``,
+        ``breslow_day_tarone`` and ``woolf``.
+
+    Examples
+    --------
+    >>> result = ll.stratified(ll.load("ucb_admissions"), "gender", "admit", "department")
+    >>> round(result.common_odds_ratio, 3), round(result.cmh.p_value, 3), round(result.breslow_day.p_value, 3)
+    (0.905, 0.217, 0.002)
+    """
+    from statsmodels.stats.contingency_tables import StratifiedTable
+
+    check_level(level)
+    if strata is None:
+        strata = [name for name in require_table(table).variables if name not in (row, column)]
+    table = cross(table, row, column, strata)
+    if table.shape[:2] != (2, 2):
+        raise TableError(f"{row!r} and {column!r} must each have two levels. Merge levels, or use ll.fit().")
+    # Floats, because statsmodels' products of whole counts overflow.
+    every = table.counts.reshape(2, 2, -1).astype(float)
+    useful = every.sum(0).all(0) & every.sum(1).all(0) & (every.sum((0, 1)) > 1)
+    if not useful.any():
+        raise TableError(f"No stratum has both levels of {row!r} and of {column!r}. Use fewer strata.")
+    if not table.possible.reshape(2, 2, -1)[:, :, useful].all():
+        raise TableError("A stratum has a structural zero, so it has no odds ratio. Use ll.fit().")
+    cells = every[:, :, useful]
+    pooled, df = StratifiedTable(cells, shift_zeros=False), cells.shape[2] - 1
+    with np.errstate(divide="ignore", invalid="ignore"):
+        common = float(pooled.oddsratio_pooled)
+    finite = 0 < common < np.inf
+    low, high = pooled.oddsratio_pooled_confint(1 - level) if finite else (nan, nan)
+    cmh = ChiSquare("Cochran-Mantel-Haenszel", float(pooled.test_null_odds(correction=False).statistic), 1)
+    plain, tarone = _breslow_day(cells, common) if finite and df else (None, None)
+    woolf = None
+    if cells.all() and df:
+        ratio, se = (x.ravel() for x in local_odds_ratios(cells))
+        z, w = np.log(ratio), se**-2
+        woolf = ChiSquare("Woolf", float(w @ (z - np.average(z, weights=w)) ** 2), df)
+    sparse = bool(
+        (cells.sum(0) * cells.sum(1)[:, None] / cells.sum((0, 1)) < SMALL_COUNT).mean() > MOST_SMALL
+    )
+    result = Stratified(
+        table,
+        level,
+        common,
+        (float(low), float(high)),
+        cmh,
+        plain,
+        tarone,
+        woolf,
+        int((~useful).sum()),
+        sparse,
+    )
+    return result if table.design is None else _for_survey(result)
+
+
+def _for_survey(result: Stratified) -> Stratified:
+    """Correct each test as its log-linear counterpart is corrected, and linearise the interval."""
+    table, common = result.table, result.common_odds_ratio
+    assert table.design is not None
+    row, column, *strata = table.variables
+    independent = fit(table, [[row, *strata], [column, *strata]])
+    homogeneous = fit(table, independent.model.adding((row, column)))
+
+    def corrected(test: ChiSquare | None, correction: RaoScott | None) -> ChiSquare | None:
+        return test and replace(test, correction=correction)
+
+    interval = result.common_odds_ratio_ci
+    if 0 < common < np.inf:
+        slopes = _mantel_haenszel_slopes(table.counts.reshape(2, 2, -1).astype(float))
+        se = np.sqrt(table.design.covariance(slopes.reshape(-1, 1)).item())
+        spread = float(interval_factor(table, result.level, se))
+        interval = (common / spread, common * spread)
+    return replace(
+        result,
+        common_odds_ratio_ci=interval,
+        cmh=replace(result.cmh, correction=LikelihoodRatio(independent, homogeneous).correction),
+        breslow_day=corrected(result.breslow_day, homogeneous.correction),
+        breslow_day_tarone=corrected(result.breslow_day_tarone, homogeneous.correction),
+        woolf=corrected(result.woolf, homogeneous.correction),
+    )
+
+
+def _mantel_haenszel_slopes(cells: np.ndarray) -> np.ndarray:
+    """How the log of Σ(ad/n) / Σ(bc/n) moves with each count."""
+    (a, b), (c, d) = cells
+    n = np.maximum(cells.sum((0, 1)), np.finfo(float).tiny)
+    top, bottom = (a * d / n).sum(), (b * c / n).sum()
+    through_n = (b * c / bottom - a * d / top) / n / n
+    return np.array([[d / top, -c / bottom], [-b / bottom, a / top]]) / n + through_n
+
+
+def _breslow_day(cells: np.ndarray, common: float) -> tuple[ChiSquare, ChiSquare]:
+    """Move each stratum along its margins until it has the common odds ratio, and measure the moves.
+
+    statsmodels' version divides by 1 - common, and so fails where the common odds ratio is 1.
+    """
+    (a, b), (c, d) = cells
+    # The root of (a - t)(d - t) = common (b + t)(c + t) that keeps every cell positive.
+    slope, gap = a + d + common * (b + c), a * d - common * b * c
+    move = 2 * gap / (slope + np.sqrt(slope**2 - 4 * (1 - common) * gap))
+    variance = 1 / (1 / (a - move) + 1 / (b + move) + 1 / (c + move) + 1 / (d - move))
+    statistic, df = float((move**2 / variance).sum()), len(move) - 1
+    adjusted = statistic - float(move.sum() ** 2 / variance.sum())
+    return ChiSquare("Breslow-Day", statistic, df), ChiSquare("Breslow-Day-Tarone", adjusted, df)

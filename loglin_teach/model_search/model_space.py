@@ -1,0 +1,142 @@
+"""The hierarchical models of one table, and the scores of those fitted so far.
+
+Here a model is the set of its terms. Most models need no fit to be ruled out. A model's G² is at least
+that of any model that contains it, and it saves at most cells minus parameters. If even those figures
+would not make it the winner, it is passed over. So the result is the one that fitting everything would give.
+"""
+
+import sys
+from functools import cache, lru_cache
+from itertools import combinations
+from math import inf, nan, prod
+from time import thread_time
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import LimitError
+from ..fitting.chi_square import tail
+from ..fitting.fit import Fit
+from ..fitting.likelihood_ratio import LikelihoodRatio
+from ..models.model import Model, Term
+from ..tables.table import Table
+
+Terms = frozenset[Term]
+QUIET_SECONDS, SECONDS_BETWEEN_REPORTS = 2.5, 0.5
+FITS_KEPT = 16  # for tests, which need more than a score; a fit is as large as its table
+
+
+class Score(NamedTuple):
+    """What a search keeps of a fit. ``credit`` is the parameters saved, as AIC and BIC count them."""
+
+    g2: float
+    df: int
+    credit: float
+    exists: bool
+
+    def criterion(self, penalty: float) -> float:
+        """AIC for a penalty of 2, and BIC for log n."""
+        return self.g2 - penalty * self.credit
+
+
+TOO_LARGE = Score(inf, 0, 0, True)
+
+
+class Change(NamedTuple):
+    """The test between two nested models."""
+
+    delta_g2: float = nan
+    delta_df: float = nan
+    p_value: float = nan
+
+
+class ModelSpace:
+    """The models of a table that contain ``floor``, and lie inside ``ceiling`` if there is one.
+
+    If ``lenient``, a model that is too large to fit is passed over instead of ending the search.
+    """
+
+    def __init__(
+        self, table: Table, floor: Model, progress: bool, ceiling: Terms | None = None, lenient: bool = False
+    ) -> None:
+        self.table, self.floor, self.ceiling, self.lenient = table, floor, ceiling, lenient
+        self.forced = frozenset(floor.terms)
+        self.scores: dict[Terms, Score] = {}
+        self.fit = lru_cache(FITS_KEPT)(lambda terms: Fit(table, self.model(terms)))
+        self._above = cache(self._one_larger)
+        self._sizes = {name: self._levels_that_occur(name) for name in table.variables}
+        self._width = cache(lambda term: prod(self._sizes[name] - 1 for name in term))
+        self._speak_at = thread_time() + QUIET_SECONDS if progress else inf
+        self._spoke = False
+
+    def _levels_that_occur(self, name: str) -> int:
+        margin = self.table.margin(name)
+        return int(np.count_nonzero(margin.counts if margin.exposure is None else margin.exposure))
+
+    def _one_larger(self, term: Term) -> Terms:
+        names = self.table.variables
+        return frozenset(tuple(v for v in names if v in term or v == u) for u in names if u not in term)
+
+    def in_order(self, terms: Terms | list[Term]) -> list[Term]:
+        """These terms, highest order first."""
+        return sorted(terms, key=lambda term: (-len(term), [*map(self.table.variables.index, term)]))
+
+    def droppable(self, terms: Terms) -> list[Term]:
+        """The terms that are neither forced in nor inside another, highest order first."""
+        return self.in_order([t for t in terms - self.forced if self._above(t).isdisjoint(terms)])
+
+    def addable(self, terms: Terms) -> list[Term]:
+        """The absent terms whose lower-order terms are all present."""
+        near = {larger for term in terms for larger in self._above(term)} - terms
+        if self.ceiling is not None:
+            near &= self.ceiling
+        return self.in_order([t for t in near if terms.issuperset(combinations(t, len(t) - 1))])
+
+    def parameters(self, terms: Terms) -> int:
+        """The number of parameters in these terms and the intercept."""
+        return 1 + sum(map(self._width, terms))
+
+    def best_hope(self, terms: Terms, g2: float, penalty: float) -> float:
+        """The lowest AIC or BIC that a model could have, if its G² is at least ``g2``."""
+        if self.table.design is not None:  # its design effects are not known until it is fitted
+            return -inf
+        return g2 - penalty * (prod(self._sizes.values()) - self.parameters(terms))
+
+    def model(self, terms: Terms) -> Model:
+        """The model with these terms."""
+        return Model.of(self.table.variables, terms, self.floor.cell_terms).for_table(self.table)
+
+    def score(self, terms: Terms) -> Score:
+        """Fit a model, once."""
+        if terms not in self.scores:
+            try:
+                fit = self.fit(terms)
+                self.scores[terms] = Score(fit.g2, fit.df, fit.credit, fit.exists)
+            except LimitError:
+                if not self.lenient or terms == self.forced:
+                    raise
+                self.scores[terms] = TOO_LARGE
+            if thread_time() > self._speak_at:
+                self._speak_at, self._spoke = thread_time() + SECONDS_BETWEEN_REPORTS, True
+                self._say(f"Searching: {len(self.scores):,} models fitted", "")
+        return self.scores[terms]
+
+    def test(self, one: Terms, other: Terms) -> Change:
+        """The test between two nested models, in either order."""
+        smaller, larger = sorted((one, other), key=len)
+        a, b = self.score(smaller), self.score(larger)
+        if TOO_LARGE in (a, b):
+            return Change()
+        if b.exists and self.table.design is None:
+            g2, df = max(a.g2 - b.g2, 0.0), a.df - b.df
+            return Change(g2, df, tail(g2, df))
+        test = LikelihoodRatio(self.fit(smaller), self.fit(larger))
+        return Change(test.g2, test.df, test.p_value)
+
+    def finish(self) -> None:
+        """End the line of progress, if one was begun."""
+        if self._spoke:
+            self._say(f"The search fitted {len(self.scores):,} models.", "\n")
+
+    def _say(self, line: str, end: str) -> None:
+        print(f"\r{line:<64}", end=end, file=sys.stderr, flush=True)

@@ -1,0 +1,129 @@
+"""Figures and axes in the course's style, made without pyplot's global state."""
+
+import warnings
+from functools import cache
+from io import BytesIO
+from typing import Any
+
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from ..views.numbers import shortened
+from ..views.palette import SERIES
+
+DPI = 96
+# matplotlib's own font lacks East Asian and Indic letters, and looks in no other unless told to.
+WIDER_FONTS = (
+    "Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Nirmala UI",
+    "Arial Unicode MS", "Noto Sans Devanagari", "Noto Sans Thai",
+)  # fmt: skip
+MARKERS = "osD^vP*X"
+
+
+@cache
+def _fonts() -> list[str]:
+    installed = set(font_manager.get_font_names())
+    return [name for name in WIDER_FONTS if name in installed]
+
+
+class NotebookFigure(Figure):
+    """A figure that shows itself in a notebook, sharp on dense screens."""
+
+    def draw(self, renderer: Any) -> None:
+        """Draw, with fonts for labels in other scripts."""
+        for text in self.findobj(Text):
+            if any(letter > "\u08ff" for letter in text.get_text()):
+                text.set_fontfamily(["DejaVu Sans", *_fonts()])
+        super().draw(renderer)
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        image = BytesIO()
+        with warnings.catch_warnings():
+            warnings.filterwarnings("once", "Glyph")
+            self.savefig(image, format="png", dpi=1.5 * DPI, facecolor="white", metadata={"Software": None})
+        return image.getvalue(), {"width": round(self.get_figwidth() * DPI)}
+
+    def __repr__(self) -> str:
+        titles = (ax.get_title("left") or ax.get_title() for ax in self.axes)
+        return f"<Figure: {'; '.join(filter(None, titles))}>"
+
+
+class Plot(Axes):
+    """Axes that show their figure in a notebook."""
+
+    def _repr_png_(self) -> Any:
+        return self.figure._repr_png_()  # type: ignore[union-attr]
+
+    def __repr__(self) -> str:
+        return repr(self.figure)
+
+
+def panels(count: int = 2, width: float = 8.4, height: float = 3.6) -> tuple[Figure, list[Axes]]:
+    """A figure with axes side by side, to pass as ``ax=``. Sizes are in inches.
+
+    Parameters
+    ----------
+    count : int
+        The number of axes.
+    width, height : float
+        Of the whole figure.
+
+    Returns
+    -------
+    Figure, list of Axes
+
+    Examples
+    --------
+    >>> figure, (left, right) = ll.plot.panels(2)
+    >>> table = ll.load("hair_eye_color")
+    >>> _ = ll.plot.bars(table, "eye", "hair", ax=left), ll.plot.bars(table, "eye", "sex", ax=right)
+    """
+    figure = NotebookFigure(figsize=(width, height), dpi=DPI, layout="constrained")
+    made = [figure.add_subplot(1, count, i + 1, axes_class=Plot) for i in range(count)]
+    for ax in made:
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.set_prop_cycle(color=SERIES)
+        ax.tick_params(labelsize=9)
+    return figure, made
+
+
+def axes(ax: Axes | None = None, width: float = 6.2, height: float = 3.6, **labels: str) -> Axes:
+    """New axes unless ``ax`` is given, with any ``title``, ``xlabel`` and ``ylabel``.
+
+    Parameters
+    ----------
+    ax : Axes, optional
+    width, height : float
+        Of a new figure, in inches.
+    **labels : str
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> ll.plot.axes(title="A blank sheet", xlabel="count")
+    <Figure: A blank sheet>
+    """
+    ax = panels(1, width, height)[1][0] if ax is None else ax
+    if "title" in labels:
+        ax.set_title(
+            labels.pop("title"), loc="left", fontsize=10.5, fontweight="bold", parse_math=False, wrap=False
+        )
+    ax.set(**{name: literal(text, 70) for name, text in labels.items()})
+    return ax
+
+
+def literal(text: object, most: int = 32) -> str:
+    """A user's label, kept from being read as mathematics or hidden from a legend."""
+    escaped = shortened(str(text), most).replace("$", r"\$")
+    return " " + escaped if escaped.startswith("_") else escaped
+
+
+def legend(ax: Axes, title: str = "", **more: Any) -> None:
+    """A legend to the right of the axes, where it covers nothing."""
+    ax.legend(title=literal(title), loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False, fontsize=9,
+              title_fontsize=9, alignment="left", **more)  # fmt: skip

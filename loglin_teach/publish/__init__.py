@@ -1,0 +1,1 @@
+"""What is handed out: students' copies of the chapters, the report and the site."""

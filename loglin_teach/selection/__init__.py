@@ -1,1 +1,0 @@
-"""Tests, comparisons and searches."""
