@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - charset-normalizer>=3.4
+  - filelock>=3.13
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - lazy-loader>=0.4

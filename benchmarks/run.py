@@ -1,12 +1,13 @@
-"""Run the benchmarks and print Markdown tables: ``python benchmarks/run.py [peers] [features] [clicks]``.
+"""Run the benchmarks and print Markdown tables: ``python benchmarks/run.py [PART ...]``.
 
-``peers`` needs R with MASS (Debian's r-base-core and r-cran-mass), and ``clicks`` needs Chromium.
+``peers`` needs R with MASS (Debian's r-base-core and r-cran-mass), ``clicks`` needs Chromium, and
+``grading`` needs the ``benchmarks`` extra. ``features`` needs nothing more.
 """
 
 import sys
 from importlib import import_module
 
-PARTS = ["peers", "features", "clicks"]
+PARTS = ["peers", "features", "clicks", "grading"]
 
 if __name__ == "__main__":
     if set(sys.argv[1:]) - set(PARTS):

@@ -118,9 +118,7 @@ def test_no_function_is_too_tangled_to_follow():
         for block in cc_visit_ast(tree)
         if block.letter != "C" and not path.startswith("loglin_teach/io/")
     }
-    assert [name for name, score in scores.items() if score > 15] == [
-        "loglin_teach/grading/submitted_cells.py: rebuild"
-    ]
+    assert [name for name, score in scores.items() if score > 15] == []
 
 
 PUBLIC = {

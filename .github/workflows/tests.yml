@@ -14,7 +14,9 @@ permissions:
 jobs:
   locked:
     runs-on: ubuntu-latest
-    container: python:3.11-bookworm
+    container:
+      image: python:3.11-bookworm
+      options: --privileged # bubblewrap needs namespaces
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
@@ -23,11 +25,13 @@ jobs:
   newest:
     if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
     runs-on: ubuntu-latest
-    container: python:3
+    container:
+      image: python:3
+      options: --privileged
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core
+      - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends bubblewrap chromium fonts-dejavu-core
       - run: python run.py test
 
   notebooks-elsewhere:

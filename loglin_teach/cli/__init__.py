@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from io import TextIOWrapper
 
 from ..errors import LoglinError
 from . import homework, notebooks, report, site
@@ -17,10 +18,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for module in (notebooks, report, homework, site):
         module.add_to(commands)
     options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, TextIOWrapper):  # a name that the console cannot print must not stop the work
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return options.run(options) or 0
+        return options.command(options) or 0
     except (LoglinError, OSError) as error:
         print(f"loglin-teach: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
+        print("loglin-teach: Interrupted.", file=sys.stderr)
         return 130

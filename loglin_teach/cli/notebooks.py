@@ -21,11 +21,11 @@ def add_to(commands: Any) -> None:
     start.add_argument("--no-browser", action="store_true", help="print the address, and open no browser")
     start.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
     start.add_argument("--lab", nargs=REMAINDER, default=[], help="pass the remaining options to JupyterLab")
-    start.set_defaults(run=_start)
+    start.set_defaults(command=_start)
 
     again = commands.add_parser("refresh", help="run notebooks and store their outputs, ready for nbval")
     again.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="notebooks, or folders of them")
-    again.set_defaults(run=_refresh)
+    again.set_defaults(command=_refresh)
 
 
 def _start(options: Namespace) -> None:

@@ -40,7 +40,7 @@ def add_to(commands: Any) -> None:
         help="the sampling weights; with no column, says that counts are not percentages")  # fmt: skip
     add("--strata", metavar="COLUMN", help="the strata")
     add("--cluster", metavar="COLUMN", help="the first-stage clusters")
-    report.set_defaults(run=_report)
+    report.set_defaults(command=_report)
 
 
 def _bins(text: str) -> tuple[str, Any]:

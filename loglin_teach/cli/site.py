@@ -12,7 +12,7 @@ def add_to(commands: Any) -> None:
     site.add_argument(
         "--notebooks", type=Path, metavar="DIR", help="a folder of your own notebooks (default: the chapters)"
     )
-    site.set_defaults(run=_site)
+    site.set_defaults(command=_site)
 
 
 def _site(options: Namespace) -> None:

@@ -24,10 +24,11 @@ STATISTICS = ("g2", "x2", "df", "p_value", "aic", "bic", "dissimilarity")
 
 @dataclass(frozen=True, repr=False)
 class Feedback(Displayable):
-    """The reply to an answer. It is true only if the answer is right."""
+    """The reply to an answer. It is true only if the answer is right. ``named`` marks a known mistake."""
 
     status: Literal["right", "wrong", "unanswered", "hint"]
     message: str
+    named: bool = False
 
     def __bool__(self) -> bool:
         return self.status == "right"
@@ -39,6 +40,12 @@ class Feedback(Displayable):
         if self.status == "wrong":
             return [Text(f"✗ Not yet. {self.message}", "wrong")]
         return [Text(self.message, "note" if self.status == "unanswered" else "plain")]
+
+
+def is_blank(answer: Any) -> bool:
+    """Whether an answer, or any item of it, is still ``...`` or None."""
+    parts = answer if isinstance(answer, list | tuple) else [answer]
+    return any(part is None or part is ... for part in parts)
 
 
 class Exercise:
@@ -61,15 +68,34 @@ class Exercise:
         self, judge: Judge, answer: Any, mistakes: Slips = (), hints: Iterable[str] = (), why: str = ""
     ) -> None:
         self.judge, self.answer, self.hints, self.why = judge, judge.read(answer), several(hints), why
+        self._given = [(judge.read(slip), feedback) for slip, feedback in _pairs(mistakes)]
         self.mistakes: list[tuple[Any, str]] = []
-        for slip, feedback in _pairs(mistakes):
-            value = judge.read(slip)
+        for value, feedback in self._given:
             # On some tables a slip happens to give the right answer, or the same value as an earlier slip.
-            if all(
-                judge.distance(value, other) > DISTINCT
-                for other in [self.answer, *(v for v, _ in self.mistakes)]
-            ):
+            others = [self.answer, *(other for other, _ in self.mistakes)]
+            if all(judge.distance(value, other) > DISTINCT for other in others):
                 self.mistakes.append((value, feedback))
+
+    def close_calls(self) -> list[str]:
+        """The known mistakes that could pass, or that the right answer could be taken for, once rounded.
+
+        Returns
+        -------
+        list of str
+            Their feedback.
+
+        Examples
+        --------
+        >>> ll.Exercise.number(31.3, {31.26: "That is X².", 15.6: "That is half."}).close_calls()
+        ['That is X².']
+        """
+        judge, close = self.judge, []
+        for value, feedback in self._given:
+            for wrong, right in zip(judge.roundings(value), judge.roundings(self.answer), strict=True):
+                if judge.distance(wrong, self.answer) <= 1 or judge.distance(right, value) < EXACT:
+                    close.append(feedback)
+                    break
+        return close
 
     def check(self, answer: Any) -> Feedback:
         """Mark an answer. ``...`` and None mean that there is none yet.
@@ -82,14 +108,16 @@ class Exercise:
         -------
         Feedback
         """
-        parts = answer if isinstance(answer, list | tuple) else [answer]
-        if any(part is None or part is ... for part in parts):
+        if is_blank(answer):
             return Feedback("unanswered", "Not answered yet. Replace the ... with your answer.")
         try:
             value = self.judge.read(answer)
         except LoglinError as error:
             return Feedback("wrong", str(error))
-        candidates = [Feedback("right", self.why), *(Feedback("wrong", why) for _, why in self.mistakes)]
+        candidates = [
+            Feedback("right", self.why),
+            *(Feedback("wrong", why, named=True) for _, why in self.mistakes),
+        ]
         distances = [self.judge.distance(value, v) for v in (self.answer, *(v for v, _ in self.mistakes))]
         # A right answer that is rounded must not be taken for a slip that happens to lie near it.
         exact_slip = min(distances) < EXACT < distances[0]
@@ -98,6 +126,9 @@ class Exercise:
         if min(distances) <= 1:
             return candidates[int(np.argmin(distances))]
         again = "Try again, or ask for a hint." if self.hints else "Try again."
+        if slip := self.judge.slip(value, self.answer):
+            claim = self.judge.advice(value, self.answer) if isinstance(self.judge, Models) else ""
+            return Feedback("wrong", f"{claim} {slip}".strip(), named=True)
         return Feedback("wrong", self.judge.advice(value, self.answer) or again)
 
     def hint(self, number: int = 1) -> Feedback:

@@ -4,11 +4,14 @@ A judge reads the student's answer, refusing a form that it cannot mark, and mea
 a candidate. A distance of at most 1 is a match.
 """
 
+import re
 from dataclasses import dataclass
+from math import log
 from typing import Any, Protocol
 
 import numpy as np
 
+from .. import limits
 from ..errors import LoglinError, listing
 from ..fitting.fit import Fit
 from ..inference.nesting import is_nested
@@ -17,6 +20,8 @@ from ..models.model import Model
 from ..models.specify import specify
 from ..tables.labelled import Labelled
 from ..tables.table import Table
+from ..views.numbers import shortened
+from .choices import chosen
 
 ZERO, SLACK = (
     1e-12,
@@ -25,6 +30,15 @@ ZERO, SLACK = (
 MOST_DECIMALS = 6
 HALF = 0.500001  # of the last digit, so that a tie may be rounded either way
 CLOSE = 0.04  # as far off as rounding on the way can take an answer
+MOST_LISTED = 30  # options
+FIVE_FIGURES = 99_999.5  # from here on, a number is written whole
+FACTORS = [
+    (-1, "The size is right, but check the sign."),
+    (100, "That is a percentage. Give a proportion, between 0 and 1."),
+    (1 / log(10), "That comes from base-10 logarithms. Use natural logs."),
+    (2, "That is twice the answer. For a sum-to-zero λ, halve the gap between the two levels."),
+    (4, "That is four times the answer. For a sum-to-zero λ, take a quarter of the log odds ratio."),
+]
 
 
 class Judge(Protocol):
@@ -36,8 +50,17 @@ class Judge(Protocol):
     def distance(self, answer: Any, candidate: Any) -> float:
         """How far apart two answers are, in units of the tolerance."""
 
+    def written(self, answer: Any) -> str:
+        """An answer in standard form, as text."""
+
+    def roundings(self, answer: Any) -> list[Any]:
+        """The ways in which a student might give this answer."""
+
+    def slip(self, answer: Any, right: Any) -> str:
+        """The name of a mistake that could be made in any question of this kind, if the answer shows one."""
+
     def advice(self, answer: Any, right: Any) -> str:
-        """What can be said of a wrong answer that is no known mistake."""
+        """What else can be said of a wrong answer."""
 
 
 @dataclass(frozen=True)
@@ -57,9 +80,14 @@ class Numbers:
         ):
             answer = answer.margin(*self.like.variables).slice(self.like.levels)  # type: ignore[attr-defined]
         try:
-            values = np.asarray(answer.replace("−", "-") if isinstance(answer, str) else answer, dtype=float)
-        except (TypeError, ValueError):
-            raise LoglinError(f"This asks for {_size(self.shape)}, not {type(answer).__name__}.") from None
+            values = np.asarray(_typed_number(answer) if isinstance(answer, str) else answer, dtype=float)
+        except (TypeError, ValueError, ArithmeticError):
+            given = (
+                f"the text {shortened(answer, 30)!r}"
+                if isinstance(answer, str)
+                else f"this {type(answer).__name__}"
+            )
+            raise LoglinError(f"This asks for {_size(self.shape)}, not {given}.") from None
         if values.size != np.prod(self.shape) or (values.squeeze().ndim > 1 and values.shape != self.shape):
             raise LoglinError(f"This asks for {_size(self.shape)}, and you gave {_size(values.shape)}.")
         return values.reshape(self.shape)
@@ -80,18 +108,51 @@ class Numbers:
         with np.errstate(all="ignore"):
             return float(self._gaps(answer, candidate).max())
 
+    def written(self, answer: np.ndarray) -> str:
+        """The numbers, to five figures."""
+        return written_numbers(answer)
+
+    def roundings(self, answer: np.ndarray) -> list[np.ndarray]:
+        """In full, and to three and two significant figures."""
+        rounded = [np.array([float(f"{x:.{figures}g}") for x in answer.flat]) for figures in (3, 2)]
+        return [answer, *(values.reshape(self.shape) for values in rounded if self.tolerance)]
+
+    def slip(self, answer: np.ndarray, right: np.ndarray) -> str:
+        """Name a wrong answer that is the right one times a telling factor."""
+        for factor, words in FACTORS:
+            suits = self.tolerance and (factor != 100 or ((right >= 0) & (right <= 1)).all())
+            if (suits or factor == -1) and self.distance(answer, factor * right) <= 1:
+                return words
+        return ""
+
     def advice(self, answer: np.ndarray, right: np.ndarray) -> str:
         """Say how near it is, or how many cells are off."""
         with np.errstate(all="ignore"):
             wrong = self._gaps(answer, right) > 1
-        if self.tolerance and np.allclose(answer, right, rtol=CLOSE):
-            return "That is close. Keep more digits as you work, and give three significant figures."
-        if self.shape:
-            first = np.argwhere(wrong)[0]
-            where = self.like.cell_name(first) if self.like is not None else _place(first)
-            verb = "is" if wrong.sum() == 1 else "are"
-            return f"{wrong.sum()} of the {wrong.size} values {verb} off, first at {where}."
-        return "The size is right, but check the sign." if self.distance(-answer, right) <= 1 else ""
+            if self.tolerance and np.allclose(answer, right, rtol=CLOSE):
+                return "That is close. Keep more digits as you work, and give three significant figures."
+        if not self.shape or not wrong.any():
+            return ""
+        first = np.argwhere(wrong)[0]
+        where = self.like.cell_name(first) if self.like is not None else _place(first)
+        verb = "is" if wrong.sum() == 1 else "are"
+        return f"{wrong.sum()} of the {wrong.size} values {verb} off, first at {where}."
+
+
+def written_numbers(values: np.ndarray) -> str:
+    """A number, or nested lists of them, to five figures."""
+    if values.ndim:
+        return f"[{', '.join(map(written_numbers, values))}]"
+    return f"{values:.0f}" if FIVE_FIGURES <= abs(values) < limits.TOTAL else f"{values:.5g}"
+
+
+def _typed_number(text: str) -> float:
+    """A number in quotes, which may be a percentage or a fraction."""
+    text = text.replace("−", "-").strip()
+    if text.endswith("%"):
+        return float(text[:-1]) / 100
+    top, slash, bottom = text.partition("/")
+    return float(top) / float(bottom) if slash else float(top)
 
 
 def _size(shape: tuple[int, ...]) -> str:
@@ -113,6 +174,8 @@ class Models:
         """The model that the answer names."""
         if isinstance(answer, Search):
             answer = answer.best
+        if isinstance(answer, list | tuple) and answer and all(isinstance(term, str) for term in answer):
+            answer = " + ".join(term if re.search(r"[*:×[]", term) else f"[{term}]" for term in answer)
         return specify(self.table, answer.model if isinstance(answer, Fit) else answer)
 
     def distance(self, answer: Model, candidate: Model) -> float:
@@ -123,31 +186,54 @@ class Models:
             else np.inf
         )
 
-    def advice(self, answer: Model, right: Model) -> str:
-        """Say what the answer claims, and which way it errs."""
-        says = f"Your model says: {answer.words()}"
+    def written(self, answer: Model) -> str:
+        """The formula."""
+        return answer.formula()
+
+    def roundings(self, answer: Model) -> list[Model]:
+        """A model is given exactly."""
+        return [answer]
+
+    def slip(self, answer: Model, right: Model) -> str:
+        """Say which way the answer errs."""
         if is_nested(self.table, answer, right):
-            return f"{says} It lacks a term."
-        return f"{says} It has a term too many." if is_nested(self.table, right, answer) else says
+            return "It lacks a term."
+        return "It has a term too many." if is_nested(self.table, right, answer) else ""
+
+    def advice(self, answer: Model, right: Model) -> str:
+        """Say what the answer claims."""
+        return f"Your model says: {answer.words()}"
 
 
 @dataclass(frozen=True)
 class Choices:
-    """One of a few options, in any letter case."""
+    """One of a few options, however it is spelt."""
 
     options: tuple[str, ...]
 
     def read(self, answer: Any) -> str:
         """The option chosen."""
-        chosen = str(answer).strip(" ().").casefold()
-        if chosen not in (option.strip(" ().").casefold() for option in self.options):
-            raise LoglinError(f"Answer with one of {listing(sorted(self.options))}.")
-        return chosen
+        option = chosen(answer, self.options)
+        if option is None:
+            raise LoglinError(f"Answer with one of {listing(sorted(self.options), MOST_LISTED)}.")
+        return option
 
     def distance(self, answer: str, candidate: str) -> float:
         """Zero for the same option."""
         return 0 if answer == candidate else np.inf
 
-    def advice(self, answer: str, right: str) -> str:
+    def written(self, answer: str) -> str:
+        """The option, in quotes."""
+        return repr(answer)
+
+    def roundings(self, answer: str) -> list[str]:
+        """An option is given exactly."""
+        return [answer]
+
+    def slip(self, answer: str, right: str) -> str:
         """Every wrong option has feedback of its own."""
+        return ""
+
+    def advice(self, answer: str, right: str) -> str:
+        """There is nothing to add to that."""
         return ""

@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ..fitting.chi_square import tail
 from ..fitting.fit import Fit
 from ..inference.odds_ratios import local_odds_ratios
+from ..inference.two_way import two_way
 from ..tables.table import Table
 
 Mistakes = list[tuple[Any, str]]
@@ -59,7 +61,20 @@ def of_statistic(fit: Fit, name: str) -> Mistakes:
         ],
         "dissimilarity": [(2 * fit.dissimilarity, "Each moved case is counted twice. Divide by 2n.")],
     }
+    known["p_value"].append((tail(fit.x2, fit.df), "That is the p-value of Pearson's X². Use G²."))
+    if name in ("g2", "x2", "p_value") and _is_independence_in_a_two_by_two(fit):
+        corrected = two_way(fit.table, yates=True)
+        why = (
+            "That has Yates's continuity correction, which scipy and R apply to X² by default. Leave it out."
+        )
+        known[name].append((corrected.p_value if name == "p_value" else corrected.x2, why))
     return known.get(name, [])
+
+
+def _is_independence_in_a_two_by_two(fit: Fit) -> bool:
+    table = fit.table
+    plain = table.design is None and table.exposure is None
+    return plain and table.shape == (2, 2) and len(fit.model.margins) == 2 and not fit.model.cell_terms
 
 
 def of_expected(fit: Fit, cell: Any = None) -> Mistakes:

@@ -3,9 +3,12 @@
 import json
 import os
 import secrets
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from itertools import count
 from pathlib import Path
+
+from filelock import FileLock
 
 from .. import resources
 from ..errors import LoglinError, listing
@@ -26,6 +29,11 @@ class Folder:
     """Where ``release`` and ``grade`` keep everything."""
 
     root: Path
+
+    def locked(self) -> FileLock:
+        """A context that one release holds at a time, so that none loses another's students."""
+        self.root.mkdir(parents=True, exist_ok=True)
+        return FileLock(self.root / ".lock")
 
     def secret(self) -> str:
         """The secret behind every draw, made on first use."""
@@ -87,7 +95,10 @@ class Folder:
 
     def new_run(self, name: str) -> Path:
         """An empty folder for one run of grading, so that marks edited by hand are never overwritten."""
-        runs = (self.root / "grades" / name / f"run-{number}" for number in count(1))
-        path = next(run for run in runs if not run.exists())
-        (path / "feedback").mkdir(parents=True)
+        for number in count(1):
+            path = self.root / "grades" / name / f"run-{number}"
+            with suppress(FileExistsError):
+                path.mkdir(parents=True)
+                break
+        (path / "feedback").mkdir()
         return path

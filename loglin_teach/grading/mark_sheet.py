@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..course.homework.marks import total
 from ..safe_writing import write_whole
 
 
@@ -26,12 +27,12 @@ class MarkRow:
 
     @property
     def total(self) -> float | None:
-        """The sum of the automatic marks."""
-        return sum(mark or 0.0 for mark in self.marks.values()) if self.marks else None
+        """The sum of the automatic marks, once they are all in."""
+        return total(mark or 0.0 for mark in self.marks.values()) if self.status == "graded" else None
 
-    def line(self, points: dict[str, float]) -> str:
+    def line(self, out_of: float) -> str:
         """The row as a line of progress."""
-        result = self.status if self.total is None else f"{self.total:g} of {sum(points.values()):g}"
+        result = self.status if self.total is None else f"{self.total:g} of {out_of:g}"
         return _printable(" ".join([f"{self.student or self.file}: {result}.", *self.notes]))
 
 
@@ -41,7 +42,7 @@ def write_sheets(folder: Path, rows: list[MarkRow], points: dict[str, float]) ->
 
     table: list[list[Any]] = [["id", "status", "total", "out_of", *points, "file", "notes"]]
     for row in rows:
-        numbers = [row.total, sum(points.values()), *map(row.marks.get, points)]
+        numbers = [row.total, total(points.values()), *map(row.marks.get, points)]
         table.append(
             [row.student, row.status, *numbers, _printable(row.file), _printable(" ".join(row.notes))]
         )

@@ -14,6 +14,8 @@ from ..io.request import Request
 
 ID_HEADER = re.compile(
     r"(student|user|sis ?user|sis ?login|login|net)? ?id( ?number)?|student ?(number|no)|user ?name|login"
+    r"|matri[ck]\w*( ?(number|nummer|no|nr))?|matrícula|(candidate|registration|roll) ?(number|no)"
+    r"|num[eé]ro( d)? [eé]tudiant|studentnummer|学号|学籍番号|학번"
 )
 LAST_RESORT = re.compile(r"e ?mail( address)?|students?|names?")
 
@@ -72,7 +74,18 @@ def _id_column(rows: list[list[str]], column: str | None) -> tuple[int, list[lis
     if len(matches) == 1:
         return matches[0], rows[1:]
     if not any(cell for row in rows for cell in row[1:]):
+        _require_no_header([row[0] for row in rows])
         return 0, rows
     raise LoglinError(
         f"The roster starts with {listing(rows[0])}. Name the header of its ids with --id-column."
     )
+
+
+def _require_no_header(ids: list[str]) -> None:
+    """Ask if the first entry is a word and all the rest have digits, since it may be a heading."""
+    first, *rest = (any(map(str.isdigit, entry)) for entry in ids)
+    if rest and all(rest) and not first:
+        raise LoglinError(
+            f"The roster's first line, {ids[0]!r}, is unlike the ids below it. If it is a heading, name it "
+            'with --id-column. If it is a student, add a line above it that says "id".'
+        )

@@ -124,7 +124,7 @@ def differs_in_most_rows(distinct: int, rows: float) -> bool:
     return distinct > max(FEW_VALUES, rows / 2)
 
 
-def is_measurement(values: pd.Series, rows: int) -> bool:
+def is_measurement(values: pd.Series, rows: float) -> bool:
     """Whether a column has too many different numbers to be category codes."""
     if isinstance(values.dtype, pd.CategoricalDtype) and (
         values.cat.ordered or len(values.cat.categories) <= FEW_CODES

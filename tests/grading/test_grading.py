@@ -1,256 +1,302 @@
-"""Release a set to a class, and grade what a class hands in."""
+"""Release a set to a class, and mark the answers that its notebooks recorded."""
 
 import copy
-import csv
 import json
-import shutil
+import os
+import subprocess
 import sys
 
 import nbformat
 import openpyxl
-import psutil
 import pytest
-from paths import HOMEWORK
+from bs4 import BeautifulSoup
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import chi2_contingency
+from students import SECRET, Classroom, cell, run, small_set
 
+import loglin_teach as ll
 from loglin_teach.cli import main
-from loglin_teach.grading.assignment import Assignment
-from loglin_teach.grading.submitted_cells import name_of
+from loglin_teach.course.homework.marks import verdict
+from loglin_teach.course.homework.plain_data import from_plain
+from loglin_teach.course.homework.recording import RECORD
+from loglin_teach.grading import grade
 
-NAME = "hw1_independence"
-SOURCE = HOMEWORK / f"{NAME}.ipynb"
-SOLUTIONS = {name_of(cell): cell.source for cell in nbformat.read(SOURCE, 4).cells}
 FULL = [3, 4, 3, 2, 3, 2, 3]
-IDS = ["007", "blank", "Zoë K", "copier", "looper", "=1+1", "twice", "crasher", "1e5", "../absent", "double"]
-
-
-def cell(notebook, name):
-    return next(cell for cell in notebook.cells if cell.id == name)
+IDS = [
+    "007", "blank", "Zoë K", "copier", "=1+1", "twice", "1e5", "../absent", "double", "unrun", "edited",
+    "rerun", "cleared", "spy", "forger", "skipper", "speller",
+]  # fmt: skip
 
 
 def answer(notebook, question):
     return cell(notebook, f"hw1_q{question}_answer")
 
 
-def release(folder, ids, wanted="1"):
-    (folder / "roster.txt").write_text("\n".join(ids), encoding="utf-8")
-    return main(["release", wanted, str(folder / "roster.txt"), "--course", str(folder / "course")])
+def record(notebook, question):
+    return cell(notebook, f"hw1_q{question}").outputs[0].data[RECORD]
 
 
-def literal_answers(notebook):
-    """Solve a notebook, then replace its code with the values found."""
+def travel(room, student):
     space = {}
-    exec(cell(notebook, "tables").source, space)
-    for question in range(1, 8):
-        source = answer(notebook, question).source
-        exec(source, space)
-        names = [line.split()[0] for line in source.splitlines() if line.endswith("= ...")]
-        values = {name: getattr(space[name], "tolist", lambda name=name: space[name])() for name in names}
-        answer(notebook, question).source = "\n".join(f"{name} = {value!r}" for name, value in values.items())
+    exec(cell(room.blank(student), "tables").source, space)
+    return space["travel"]
+
+
+def relabelled(room, notebook, student):
+    """A run notebook, as if it were another student's: their tables, and the first one's answers."""
+    notebook = copy.deepcopy(notebook)
+    cell(notebook, "tables").source = cell(room.blank(student), "tables").source
     return notebook
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("class [é]")
-    course, inbox = folder / "course", folder / "inbox"
-    course.mkdir()
-    (course / "secret.txt").write_text("a secret for the tests", encoding="utf-8")
-    assert release(folder, IDS) == 0
+def room(tmp_path_factory):
+    room = Classroom(tmp_path_factory.mktemp("class [é]"))
+    assert room.release(IDS, "1") == 0
+    name = room.name
 
-    def blank(stem):
-        return nbformat.read(course / "release" / NAME / f"{NAME}_{stem}.ipynb", 4)
+    perfect = run(room.solved("007"))
+    room.hand_in(perfect, f"{name}_007 (1).ipynb")
+    room.hand_in(room.blank("007"), f".ipynb_checkpoints/{name}_007-checkpoint.ipynb")
+    room.hand_in(run(room.blank("blank")), "blank/work.ipynb")
+    room.hand_in(room.solved("unrun"), "unrun.ipynb")
 
-    def solved(stem):
-        notebook = blank(stem)
-        for question in range(1, 8):
-            answer(notebook, question).source = SOLUTIONS[f"hw1_q{question}_answer"]
-        return notebook
-
-    def hand_in(notebook, path):
-        (inbox / path).parent.mkdir(parents=True, exist_ok=True)
-        (inbox / path).write_text(json.dumps(notebook), encoding="utf-8")
-
-    perfect = literal_answers(solved("007"))
-    hand_in(perfect, f"{NAME}_007 (1).ipynb")
-    hand_in(blank("007"), f".ipynb_checkpoints/{NAME}_007-checkpoint.ipynb")
-
-    # Each of these earns full marks for a blank answer from nbgrader alone.
-    idle = blank("blank")
-    cell(idle, "hw1_q1").metadata.tags = ["skip-execution"]
-    answer(idle, 2).source += "\n%config InteractiveShell.ast_node_interactivity = 'none'"
-    hand_in(idle, "blank/work.ipynb")
-
-    partly = solved("Zoë K")
+    partly = room.solved("Zoë K")
     answer(partly, 2).source += "\ntravel_g2 = travel_x2"
+    answer(partly, 3).source += "\nworst_cell = '<script>alert(1)</script><img src=//x>'"
     answer(partly, 5).source = "trial_p = 1 / 0"
-    answer(partly, 7).source += "\nmistake = 'a'\nll = abs = globals = tickets = None"
-    partly.cells.append(nbformat.v4.new_markdown_cell(r"$\frac{$ <script>alert(1)</script>"))
-    hand_in(partly, "Zoe\u0308 K_4411_assignsubmission_file/work.ipynb")
+    answer(partly, 7).source += "\nmistake = 'a'"
+    room.hand_in(run(partly), "Zoe\u0308 K_4411_assignsubmission_file/work.ipynb")
 
-    copier = literal_answers(solved("007"))
-    cell(copier, "tables").source = cell(blank("copier"), "tables").source
-    hand_in(copier, f"{NAME}_copier.ipynb")
+    speller = room.solved("speller")
+    answer(speller, 1).source += "\nexpected = ll.fit(travel.margin('mode', 'district')).expected"
+    answer(speller, 2).source = "expected = np.asarray(expected).T\n" + answer(speller, 2).source
+    answer(speller, 3).source += "\nworst_cell = tuple(worst_cell.upper().split())"
+    answer(speller, 6).source += "\nscheme, g2_changes = 'Product-multinomial', False"
+    room.hand_in(run(speller), "speller.ipynb")
 
-    # A classmate's whole notebook with the id changed, and their tables pasted in again for good measure.
-    edited = copy.deepcopy(perfect)
-    cell(edited, "tables").source = cell(edited, "tables").source.replace("'007'", "'1e5'")
-    edited.cells.insert(2, nbformat.v4.new_code_cell(cell(perfect, "tables").source))
-    hand_in(edited, f"1e5/{NAME}_007.ipynb")
+    room.hand_in(relabelled(room, perfect, "copier"), f"{name}_copier.ipynb")
+    room.hand_in(perfect, f"1e5/{name}_007.ipynb")
 
-    looper = solved("looper")
-    answer(looper, 3).source = "while True:\n    print('again' * 50)"
-    hand_in(looper, "looper.ipynb")
+    edited, rerun, cleared = (
+        relabelled(room, perfect, student) for student in ("edited", "rerun", "cleared")
+    )
+    answer(edited, 6).source += "\ng2_changes = 'yes'"
+    edited.cells.insert(edited.cells.index(answer(edited, 7)) + 1, nbformat.v4.new_code_cell("mistake = 'a'"))
+    answer(rerun, 6).execution_count = 99
+    cell(cleared, "hw1_q6").outputs = []
+    for notebook, student in [(edited, "edited"), (rerun, "rerun"), (cleared, "cleared")]:
+        room.hand_in(notebook, f"{student}.ipynb")
 
-    (inbox / f"{NAME}_%3D1%2B1.ipynb").write_text(json.dumps(solved("%3D1%2B1"))[:900], encoding="utf-8")
-
-    twice = solved("twice")
+    twice = run(room.solved("twice"))
     at = twice.cells.index(answer(twice, 2))
-    twice.cells[at + 1 : at + 1] = [answer(blank("twice"), 2), cell(twice, "hw1_q2")]
-    twice.cells.remove(cell(twice, "hw1_q6"))
-    hand_in(twice, "smith_31_88_twice-1.ipynb")
+    twice.cells[at + 1 : at + 1] = [
+        answer(room.blank("twice"), 2),
+        nbformat.v4.new_code_cell("travel_g2 == 3"),
+    ]
+    room.hand_in(twice, "smith_31_88_twice-1.ipynb")
 
-    crasher = solved("crasher")
-    answer(crasher, 4).source = "import os\nos._exit(1)"
-    hand_in(crasher, "crasher.ipynb")
+    skipper = relabelled(room, perfect, "skipper")
+    for part in ("hw1_q7_answer", "hw1_q7"):
+        cell(skipper, part).update(cell(room.blank("skipper"), part))
+    room.hand_in(skipper, "skipper.ipynb")
 
-    hand_in(blank("double"), "double/first.ipynb")
-    hand_in(solved("double"), "double/second.ipynb")
-    hand_in(perfect, "stranger.ipynb")
-    hand_in(perfect, "007 and copier.ipynb")
+    spy = relabelled(room, perfect, "spy")
+    theft = (
+        f"open({str(room.folder / 'stolen')!r}, 'w').write(open({str(room.course / 'secret.txt')!r}).read())"
+    )
+    spy.cells.append(nbformat.v4.new_code_cell(theft))
+    room.hand_in(spy, "spy.ipynb")
 
-    before = {path: path.read_bytes() for path in inbox.rglob("*.ipynb")}
-    (course / "grades" / NAME / "run-1").mkdir(parents=True)
-    children = set(psutil.Process().children(recursive=True))
-    assert main(["grade", "1", str(inbox), "--course", str(course), "--cell-seconds", "10"]) == 0
-    assert set(psutil.Process().children(recursive=True)) <= children
-    assert before == {path: path.read_bytes() for path in inbox.rglob("*.ipynb")}
-    assert not list((course / "grades" / NAME / "run-1").iterdir())
-    return course / "grades" / NAME / "run-2"
+    forger = relabelled(room, perfect, "forger")
+    record(forger, 1)["answers"] = {"village_bus": 10**400, "expected": {"levels": 3, "values": [[["x"]]]}}
+    record(forger, 2)["answers"] = {
+        "travel_g2": "x" * 10**6,
+        "travel_x2": {"unreadable": "<b>"},
+        "travel_df": 6,
+    }
+    record(forger, 6)["answers"]["scheme"] = f"__import__('os').system({theft!r})"
+    room.hand_in(forger, "forger.ipynb")
+
+    (room.inbox / f"{name}_%3D1%2B1.ipynb").write_text(json.dumps(perfect)[:900], encoding="utf-8")
+    room.hand_in(room.blank("double"), "double/first.ipynb")
+    room.hand_in(room.solved("double"), "double/second.ipynb")
+    room.hand_in(perfect, "stranger.ipynb")
+    room.hand_in(perfect, "007 and copier.ipynb")
+    return room
 
 
 @pytest.fixture(scope="module")
-def rows(graded):
-    with (graded / "grades.csv").open(encoding="utf-8", newline="") as file:
-        return {row["id"] or row["file"]: row for row in csv.DictReader(file)}
+def rows(room):
+    def no_programs(*_, **__):
+        raise AssertionError("Grading started a program.")
+
+    before = {path: path.read_bytes() for path in room.inbox.rglob("*.ipynb")}
+    (room.course / "grades" / room.name / "run-1").mkdir(parents=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(subprocess, "Popen", no_programs)
+        results = room.grade()
+    assert before == {path: path.read_bytes() for path in room.inbox.rglob("*.ipynb")}
+    assert results.folder.name == "run-2" and not list(results.folder.with_name("run-1").iterdir())
+    return results
 
 
 @pytest.mark.parametrize(
     ("student", "marks", "note"),
     [
         ("007", FULL, ""),
+        ("speller", FULL, ""),
         ("blank", [0] * 7, ""),
-        ("Zoë K", [3, 2, 3, 2, 0, 2, 2], "hw1_q5_answer raised ZeroDivisionError"),
-        ("looper", [3, 4, 0, 2, 3, 2, 3], "hw1_q3_answer ran out of time"),
+        ("Zoë K", [3, 2, 2, 2, 0, 2, 2], ""),
         ("twice", FULL, "hw1_q2_answer was duplicated"),
-        ("crasher", [3, 4, 3, 0, 3, 2, 3], "hw1_q4_answer ended the kernel"),
     ],
 )
 def test_marks(rows, student, marks, note):
     row = rows[student]
-    assert [float(row[f"hw1_q{question}"]) for question in range(1, 8)] == marks
+    assert rows.marks(student) == marks
     assert (row["status"], float(row["total"]), float(row["out_of"])) == ("graded", sum(marks), 20)
     assert note in row["notes"] if note else not row["notes"]
 
 
+def test_nothing_that_a_student_wrote_is_run(room, rows):
+    assert rows["spy"]["status"] == rows["forger"]["status"] == "graded"
+    assert not (room.folder / "stolen").exists()
+    assert not any(SECRET.encode() in path.read_bytes() for path in rows.folder.rglob("*.*"))
+    assert [rows.marks("forger")[i] for i in (0, 1, 5)] == [0, 1, 1]
+    assert len(rows.page("forger")) < 100_000
+
+
 @pytest.mark.parametrize("student", ["copier", "1e5"])
-def test_copied_answers_earn_only_the_marks_that_do_not_depend_on_the_tables(graded, rows, student):
-    record = json.loads((graded.parents[2] / "records" / f"{NAME}.json").read_text(encoding="utf-8"))
-    own, theirs = {}, {}
-    for space, owner in [(own, student), (theirs, "007")]:
-        exec(
-            "\n".join([record["tables"][owner], *(SOLUTIONS[f"hw1_q{q}_answer"] for q in range(1, 8))]), space
-        )
-    lucky = [own[name] == theirs[name] for name in ("worst_cell", "verdict")]
-    marks = [float(rows[student][f"hw1_q{question}"]) for question in range(1, 8)]
-    assert marks == [0, 1, lucky[0], 0, lucky[1], 2, 1]
+def test_copied_answers_earn_only_the_marks_that_do_not_depend_on_the_tables(room, rows, student):
+    first, second, third, fourth, fifth, sixth, seventh = rows.marks(student)
+    own, copied = (chi2_contingency(travel(room, owner).counts).statistic for owner in (student, "007"))
+    lucky = copied == pytest.approx(own, rel=0.005)  # two tables can have the same X² by chance
+    assert (first, second, fourth, sixth, seventh) == (0, 1 + lucky, 0, 2, 1) and third <= 1 and fifth <= 1
     assert ("held the tables of '007'" in rows[student]["notes"]) == (student == "1e5")
 
 
-def test_what_cannot_be_graded_is_reported_without_a_mark(rows):
-    ungraded = {key: row["status"] for key, row in rows.items() if not row["total"]}
-    assert ungraded == {
+def test_what_cannot_be_graded_is_reported_without_a_total(rows):
+    assert {key: row["status"] for key, row in rows.items() if not row["total"]} == {
         "'=1+1": "corrupt",
         "../absent": "missing",
         "double": "double",
         "stranger.ipynb": "unknown",
         "007 and copier.ipynb": "unknown",
+        "unrun": "not run",
+        "cleared": "not run",
+        "edited": "stale",
+        "rerun": "stale",
     }
+    assert rows.marks("unrun") == [None] * 7
+    assert [mark is None for mark in rows.marks("edited")] == [False] * 5 + [True] * 2
+    assert "'hw1_q6', 'hw1_q7'" in rows["edited"]["notes"]
 
 
-def test_ids_stay_text(graded):
-    lines = (graded / "grades.csv").read_text(encoding="utf-8").splitlines()[1 : len(IDS) + 1]
+def test_a_question_that_was_skipped_is_simply_unanswered(rows):
+    assert (rows["skipper"]["status"], rows.marks("skipper")[-1]) == ("graded", 0)
+
+
+def test_ids_stay_text(rows):
+    lines = (rows.folder / "grades.csv").read_text(encoding="utf-8").splitlines()[1 : len(IDS) + 1]
     assert [line.split(",")[0] for line in lines] == [f'"{id}"'.replace("=", "'=") for id in IDS]
-    column = openpyxl.load_workbook(graded / "grades.xlsx").active["A"][1 : len(IDS) + 1]
+    column = openpyxl.load_workbook(rows.folder / "grades.xlsx").active["A"][1 : len(IDS) + 1]
     assert [(cell.value, cell.data_type) for cell in column] == [(id, "s") for id in IDS]
 
 
-def test_feedback_explains_and_needs_no_network(graded):
-    assert len(list((graded / "feedback").iterdir())) == 8
-    page = (graded / "feedback" / f"{NAME}_Zoë K.html").read_text(encoding="utf-8")
-    assert "Score: 14.0 / 20.0" in page and "That is Pearson" in page and "<math" in page
-    assert page.index("default-src 'none'") < page.index("<script")
-    assert (graded / "feedback" / f"{NAME}_looper.html").stat().st_size < 3_000_000
+def test_feedback_explains_on_the_students_own_table_and_holds_only_text(room, rows):
+    page = BeautifulSoup(rows.page("Zoë K"), "html.parser")
+    assert "Zoë K" in page.header.text and "13 of 20" in page.header.text
+    assert page.select_one("meta[name=viewport]") and page.select("math")
+    assert [link.text for link in page.select("nav a")][:2] == ["Q1: 3/3", "Q2: 2/4"]
+    fit, second = ll.fit(travel(room, "Zoë K")), page.select_one("#q2")
+    assert f"Your answer: {fit.x2:.5g}" in second.text and "That is Pearson's X²" in second.text
+    assert f"→ travel_g2 = {fit.g2:.5g}" in second.select_one("details[open]").text
+    assert "Reread chapter 1, “How far off is the model?”" in second.text
+    assert "<script>alert(1)" in page.text
+    assert not page.select("script, img, link, iframe, [src], a:not([href^='#'])")
 
 
-def test_tests_left_unrun_at_the_notebooks_time_limit_earn_nothing():
-    assignment = Assignment(SOURCE, cell_seconds=600, notebook_seconds=1)
-    result = assignment.grade([("hw1_q1_answer", "code", "while True: pass")], "pass")
-    assert list(result.marks.values()) == [0] * 7
-    assert any("ran past 1 seconds" in note for note in result.notes)
+def test_the_summary_says_what_to_reteach(rows):
+    page = BeautifulSoup((rows.folder / "summary.html").read_text(encoding="utf-8"), "html.parser")
+    graded = [student for student, row in rows.items() if row["status"] == "graded"]
+    assert f"{len(graded)} graded" in page.text and "2 stale" in page.text
+    mean = sum(rows.marks(student)[1] for student in graded) / len(graded)
+    assert f"{mean:.1f} of 4" in page.select(".by-question tr")[1].text
+    assert "left blank by 2" in page.select(".by-question tr")[4].text  # by blank and by Zoë K
+    assert f"1 of {len(graded)} on travel_g2: That is Pearson's X²" in page.text
 
 
-def test_a_cell_that_exits_or_ignores_interrupts_is_left_out(tmp_path):
-    def tagged(new, source, name, **flags):
-        flags = {"grade": False, "solution": False, "locked": False, "schema_version": 3} | flags
-        return new(source, metadata={"nbgrader": {"grade_id": name, **flags}})
-
-    code, text = nbformat.v4.new_code_cell, nbformat.v4.new_markdown_cell
-    cells = [
-        tagged(code, "pass", "tables", locked=True),
-        tagged(code, "assert x == 1", "test", grade=True, points=2),
-        tagged(text, "Because.", "essay", grade=True, solution=True, points=3),
-    ]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "small.ipynb")
-    stubborn = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass"
-    work = [(None, "code", "exit()"), (None, "code", stubborn), (None, "code", "x = 1")]
-    children = set(psutil.Process().children(recursive=True))
-    result = Assignment(tmp_path / "small.ipynb", 3).grade([*work, ("essay", "markdown", "Why not?")], "pass")
-    assert result.marks == {"test": 2, "essay": None}
-    assert "ended the kernel" in result.notes[-2] and "could not be interrupted" in result.notes[-1]
-    assert set(psutil.Process().children(recursive=True)) <= children
+def test_before_hand_in_a_student_sees_how_each_answer_was_read(room):
+    notebook = room.blank("007")
+    answer(notebook, 1).source = "village_bus, expected = '61.7%', [1, 2, 3]"
+    answer(notebook, 3).source = "worst_cell, worst_residual = ('Bus', 'center'), print"
+    answer(notebook, 6).source = "scheme, g2_changes = 'binomial', ..."
+    shown = "\n".join(out.data["text/plain"] for c in run(notebook).cells for out in c.get("outputs", []))
+    assert "village_bus is read as 0.617" in shown and "worst_cell is read as 'centre bus'" in shown
+    assert "This asks for 3 × 4 numbers, and you gave 3 numbers." in shown
+    assert "worst_residual cannot be marked as it stands. It is a builtin_function" in shown
+    assert "Answer with one of 'multinomial', 'poisson', 'product multinomial'." in shown
+    assert "g2_changes is still to answer" in shown and "✓" not in shown and "✗" not in shown
 
 
-def test_releasing_again_adds_students_and_keeps_the_rest(graded, tmp_path, capsys):
-    course = shutil.copytree(graded.parents[2], tmp_path / "course")
-    out, source = course / "release" / NAME, course / "source" / SOURCE.name
-    (out / f"{NAME}_007.ipynb").write_text("my own edits", encoding="utf-8")
-    tables = cell(nbformat.read(out / f"{NAME}_blank.ipynb", 4), "tables").source
-    source.write_text(source.read_text(encoding="utf-8").replace("A town", "A city"), encoding="utf-8")
-    assert release(tmp_path, ["late", *IDS]) == 0
-    assert "Kept 1 edited" in capsys.readouterr().out
-    assert (out / f"{NAME}_007.ipynb").read_text(encoding="utf-8") == "my own edits"
-    assert (course / "secret.txt").read_text(encoding="utf-8") == "a secret for the tests"
-    again = nbformat.read(out / f"{NAME}_blank.ipynb", 4)
-    assert cell(again, "tables").source == tables and "A city" in nbformat.writes(again)
-    assert len(list(out.glob("*.ipynb"))) == len(list((course / "release").rglob("*.ipynb"))) == len(IDS) + 1
+def test_an_interrupted_run_keeps_its_marks_and_says_so(room, monkeypatch, capsys):
+    def stop_at_the_third(assignment, key, student, marked):
+        if student == IDS[2]:
+            raise KeyboardInterrupt
+        return ""
 
-    source.write_text(source.read_text(encoding="utf-8").replace("600, 1200", "60, 120"), encoding="utf-8")
-    assert release(tmp_path, IDS) == 1
-    assert "has changed since its release" in capsys.readouterr().err
+    monkeypatch.setattr(grade, "feedback_page", stop_at_the_third)
+    assert main(room.command()) == 130
+    results, said = room.results(), capsys.readouterr()
+    assert [results[student]["status"] for student in IDS[:4]] == ["graded"] * 2 + ["interrupted"] * 2
+    assert str(results.folder) in said.out and "Interrupted" in said.err
 
 
-def test_a_set_whose_solutions_fail_is_not_released(tmp_path, capsys):
-    broken = tmp_path / "mine.ipynb"
-    broken.write_text(SOURCE.read_text(encoding="utf-8").replace("(3 - 1) * (4 - 1)", "12"), encoding="utf-8")
-    assert release(tmp_path, ["a"], str(broken)) == 1
-    assert "do not earn full marks in hw1_q2." in capsys.readouterr().err
-    assert not (tmp_path / "course" / "release").exists()
+ANSWER = ("a", "x = y = z = ...\n### BEGIN SOLUTION\nx, y, z = 1, 2, 3\n### END SOLUTION", {"solution": True})
+PARTS = "x=(0.7, ll.Exercise.number(1)), y=(0.2, ll.Exercise.number(2)), z=(0.1, ll.Exercise.number(3))"
+TEST = (
+    "q",
+    f"### BEGIN HIDDEN TESTS\nhomework.mark(globals(), {PARTS})\n### END HIDDEN TESTS",
+    {"grade": True, "points": 1},
+)
 
 
-def test_an_installation_without_the_sets_or_nbgrader_says_what_to_do(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("loglin_teach.resources.folder", lambda name: tmp_path / "absent")
-    assert release(tmp_path, ["a"]) == 1
-    assert "homework folder of the project's repository" in capsys.readouterr().err
-    monkeypatch.setitem(sys.modules, "nbgrader", None)
-    assert release(tmp_path, ["a"]) == 1
-    assert "grading extra" in capsys.readouterr().err
+def test_fractions_of_a_mark_add_up_and_a_narrow_console_loses_nothing(tmp_path):
+    room = Classroom(tmp_path, small_set(tmp_path / "small.ipynb", ANSWER, TEST))
+    assert room.release(["Łukasz"]) == 0
+    room.hand_in(run(room.solved("Łukasz")), "Łukasz.ipynb")
+    command = [sys.executable, "-m", "loglin_teach", *room.command()]
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True
+    )
+    assert rb"\u0141ukasz: 1 of 1." in done.stdout and room.results()["Łukasz"]["total"] == "1.0"
+
+
+JSON = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=12)
+    | st.sampled_from(["[AG]", "1/0", "5%"]),
+    lambda inner: (
+        st.lists(inner, max_size=4)
+        | st.dictionaries(st.sampled_from(["levels", "values", "number", "unreadable"]), inner)
+    ),
+)
+BERKELEY = ll.load("ucb_admissions")
+EXERCISES = [
+    ll.Exercise.number(2.5),
+    ll.Exercise.number([1, 2]),
+    ll.Exercise.expected(ll.fit(BERKELEY)),
+    ll.Exercise.model(BERKELEY, "[AD][GD]"),
+    ll.Exercise.choice("AV", {"product multinomial": ""}),
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(JSON)
+def test_any_recorded_data_gets_a_verdict(data):
+    for exercise in EXERCISES:
+        assert verdict(exercise, from_plain(data)).status in ("right", "wrong", "unanswered")

@@ -1,48 +1,46 @@
 """The six sets: their questions are well posed for any student, and their solutions earn full marks."""
 
+import re
+
 import nbformat
 import pytest
-from loglin_teach.grading.student_tables import tables_cell
-from paths import HOMEWORK
+from paths import HOMEWORK, ROOT
+from students import SECRET, Classroom, run
 
 import loglin_teach as ll
 from loglin_teach.course import homework
-from loglin_teach.course.homework.marks import run_apart
+from loglin_teach.course.homework.marks import verdict
+from loglin_teach.course.homework.plain_data import from_plain, to_plain
+from loglin_teach.course.judges import Numbers
 from loglin_teach.grading.assignment import Assignment
-from loglin_teach.grading.submitted_cells import TABLES, name_of, with_tables
+from loglin_teach.grading.student_tables import FairDraws, tables_cell
 from loglin_teach.publish.notebooks import copy_missing
 
 SETS = sorted(HOMEWORK.glob("*.ipynb"))
-SECRET = "a secret for the tests"
-STUDENTS = 15
+STUDENTS = 25
 each_set = pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
 
 
-def tables_of(notebook, name, student, secret=SECRET):
-    return tables_cell(next(c.source for c in notebook.cells if name_of(c) == TABLES), secret, name, student)
-
-
-def solve(notebook, tables):
-    """The variables that a notebook's answer cells leave behind."""
-    space = {}
-    exec(tables, space)
-    for cell in notebook.cells:
-        if cell.metadata.get("nbgrader", {}).get("solution"):
+def solve(assignment, key):
+    """Each question's answers, as its check cell would record them."""
+    space, answers = {}, {}
+    exec(key.tables, space)
+    for question in assignment.questions:
+        for cell in question.answer_cells:
             exec(cell.source, space)
-    return space
+        answers[question.name] = {
+            name: from_plain(to_plain(space[name])) for name in key.parts[question.name]
+        }
+    return answers
 
 
-@pytest.fixture
-def marks(monkeypatch):
-    def of(notebook, tables, answers):
-        shown = []
-        monkeypatch.setattr("sys.displayhook", shown.append)
-        for cell in notebook.cells:
-            if cell.metadata.get("nbgrader", {}).get("grade"):
-                run_apart(tables, cell.source, answers)
-        return shown
-
-    return of
+def marks(key, answers):
+    return [
+        sum(
+            points for name, (points, exercise) in parts.items() if verdict(exercise, answers[question][name])
+        )
+        for question, parts in key.parts.items()
+    ]
 
 
 def test_there_is_a_set_for_each_core_chapter():
@@ -50,39 +48,113 @@ def test_there_is_a_set_for_each_core_chapter():
 
 
 @each_set
-def test_solutions_earn_full_marks_on_every_students_tables(path, marks):
-    notebook = nbformat.read(path, 4)
-    points = [
-        c.metadata.nbgrader.points for c in notebook.cells if c.metadata.get("nbgrader", {}).get("grade")
-    ]
-    assert sum(points) == 20
-    drawn = [tables_of(notebook, path.stem, str(student)) for student in range(STUDENTS)]
-    answers = [solve(notebook, tables) for tables in drawn]
-    for tables, own in zip(drawn, answers, strict=True):
-        assert marks(notebook, tables, own) == points
-    assert len({tables.partition("\n")[2] for tables in drawn}) == STUDENTS
-    copied = [sum(marks(notebook, tables, answers[0])) for tables in drawn[1:6]]
-    assert sum(copied) / 5 < 10
+def test_solutions_earn_full_marks_and_known_mistakes_none_on_every_students_tables(path):
+    assignment = Assignment(path)
+    assert assignment.out_of == 20
+    draws = FairDraws(assignment, SECRET)
+    keys = [draws.key_for(str(student)) for student in range(STUDENTS)]
+    answers = [solve(assignment, key) for key in keys]
+    for key, own in zip(keys, answers, strict=True):
+        assert marks(key, own) == list(assignment.points.values())
+        for _, exercise in (part for parts in key.parts.values() for part in parts.values()):
+            if isinstance(exercise.judge, Numbers):
+                assert exercise.check(exercise.judge.roundings(exercise.answer)[:2][-1])
+            for mistake, _ in exercise.mistakes:
+                assert not any(map(exercise.check, exercise.judge.roundings(mistake)))
+    assert len({key.tables.partition("\n")[2] for key in keys}) == STUDENTS
+    assert sum(sum(marks(key, answers[0])) for key in keys[1:6]) / 5 < 10
+
+
+def test_x2_never_earns_the_marks_of_g2():
+    draws = FairDraws(Assignment(SETS[0]), SECRET)
+    for key in map(draws.key_for, map(str, range(60))):
+        x2 = ll.fit(key.variables["travel"]).x2
+        assert not any(
+            key.parts["hw1_q2"]["travel_g2"].exercise.check(float(f"{x2:.{n}g}")) for n in (2, 3, 9)
+        )
 
 
 @each_set
-def test_nbgrader_releases_no_solution_and_gives_the_solutions_full_marks(path, marks):
-    assignment = Assignment(path)
-    tables = tables_of(assignment.source, path.stem, "007")
-    released = with_tables(assignment.blank, tables)
-    text = nbformat.writes(released)
-    assert not any(word in text for word in ("SOLUTION", "HIDDEN", "homework.mark", "homework.draw", SECRET))
-    assert marks(assignment.source, tables, solve(released, tables)) == [0] * len(assignment.points)
-    cells = [(name_of(c), c.cell_type, c.source) for c in assignment.source.cells if name_of(c) != TABLES]
-    assert assignment.grade(cells, tables).marks == assignment.points
+def test_a_release_shows_no_solution_and_the_solutions_get_full_marks(path, tmp_path):
+    room = Classroom(tmp_path, path)
+    assert room.release(["007"]) == 0
+    nbformat.validate(room.blank("007"))
+    text = nbformat.writes(room.blank("007"))
+    assert not any(
+        word in text for word in ("SOLUTION", "HIDDEN", "Reread", "homework.mark", "homework.draw", SECRET)
+    )
+    room.hand_in(run(room.solved("007")), "007.ipynb")
+    assert room.grade()["007"]["total"] == "20.0"
+
+
+@each_set
+def test_each_question_names_a_section_that_exists(path):
+    for question in Assignment(path).questions:
+        number, section = re.fullmatch(r"chapter (\d+), “(.+)”", question.reread).groups()
+        chapter = nbformat.read(next((ROOT / "notebooks").glob(f"{int(number):02}_*")), 4)
+        assert any(f"## {section}" in cell.source.splitlines() for cell in chapter.cells)
 
 
 def test_tables_depend_on_the_secret_the_set_and_the_id_alone():
-    notebook = nbformat.read(SETS[0], 4)
-    first = tables_of(notebook, "hw1", "007")
-    assert first == tables_of(notebook, "hw1", "007")
-    others = [tables_of(notebook, *key) for key in [("hw1", "7"), ("hw2", "007"), ("hw1", "007", "other")]]
-    assert len({tables.partition("\n")[2] for tables in [first, *others]}) == 4
+    recipe = Assignment(SETS[0]).recipe
+    first = tables_cell(recipe, SECRET, "hw1", "007")
+    assert first == tables_cell(recipe, SECRET, "hw1", "007")
+    others = [(SECRET, "hw1", "7"), (SECRET, "hw2", "007"), ("other", "hw1", "007")]
+    drawn = [first, *(tables_cell(recipe, *key) for key in others)]
+    assert len({tables.partition("\n")[2] for tables in drawn}) == 4
+
+
+@pytest.mark.parametrize(
+    ("given", "options", "meant"),
+    [
+        ("product-multinomial", ["multinomial", "product multinomial"], "product multinomial"),
+        ("Multinomal", ["multinomial", "product multinomial"], "multinomial"),
+        ("centre, bus", ["centre bus", "suburb bus"], "centre bus"),
+        (("suburb", "bus"), ["centre bus", "suburb bus"], "suburb bus"),
+        (False, ["yes", "no"], "no"),
+        ("[AV]", ["AV", "PV"], "AV"),
+        ("VA", ["AV", "PV"], "AV"),
+        ("age:visits", ["AV", "PV"], "AV"),
+        ("loglinear", ["logit", "log-linear"], "log-linear"),
+        ("the Breslow–Day test", ["Breslow-Day", "Mantel-Haenszel"], "Breslow-Day"),
+        ("(B)", "abcd", "b"),
+        ("b a", ["a b", "b a"], "b a"),
+        ("dependent", ["independent", "saturated"], None),
+        ("-1", ["1", "2"], None),
+        ("a or b", "abcd", None),
+        (["a", "b"], "abcd", None),
+        ("", "abcd", None),
+    ],
+)
+def test_spelling_case_and_notation_cost_no_marks(given, options, meant):
+    assert [option for option in options if homework.one_of(option, options).check(given)] == [meant] * bool(
+        meant
+    )
+
+
+@pytest.mark.parametrize(
+    ("exercise", "given", "words"),
+    [
+        (ll.Exercise.number(1.2528), 0.5441, "base-10"),
+        (ll.Exercise.number(0.6165), 61.65, "percentage"),
+        (ll.Exercise.number(0.3132), 0.6264, "twice the answer"),
+        (
+            ll.Exercise.statistic(ll.fit(ll.load("diamond_sales_400")), "x2"),
+            35.162,
+            "Yates",
+        ),  # as R's chisq.test gives
+    ],
+)
+def test_common_slips_are_named(exercise, given, words):
+    reply = exercise.check(given)
+    assert words in reply.message and reply.named
+
+
+def test_the_self_check_and_the_grader_use_one_rule():
+    exercise = ll.Exercise.number(31.3, {31.23: "That is X²."})
+    for given in (31.3, 31.23, 31.2, 31.4, 31, 30):
+        assert homework.mark({"x": given}, x=(1, exercise)) == bool(exercise.check(given))
+    assert not exercise.check(31.23)
 
 
 def test_a_right_answer_that_rounds_to_a_known_mistake_keeps_its_marks():

@@ -123,3 +123,10 @@ def test_a_file_has_an_owner_only_if_its_name_leaves_no_doubt(tmp_path, path, ow
 def test_each_folder_makes_its_own_secret_once(tmp_path):
     (tmp_path / "other").mkdir()
     assert Folder(tmp_path).secret() == Folder(tmp_path).secret() != Folder(tmp_path / "other").secret()
+
+
+def test_a_lone_heading_is_not_a_student(tmp_path):
+    assert roster(tmp_path, "Matrikelnummer\n4411\n4412\n") == ["4411", "4412"]
+    with pytest.raises(ll.LoglinError, match="unlike the ids"):
+        roster(tmp_path, "Opiskelijanumero\n4411\n4412\n")
+    assert roster(tmp_path, "id\nada\n4411\n") == ["ada", "4411"]

@@ -1,6 +1,7 @@
-"""Homework sets. The names here are the ones that their notebooks use, and none needs nbgrader."""
+"""Homework sets. The names here are the ones that their notebooks use."""
 
 from .drawing import draw
-from .marks import answered, mark, one_of
+from .marks import mark, one_of
+from .recording import answered, choice, model_of, numbers
 
-__all__ = ["answered", "draw", "mark", "one_of"]
+__all__ = ["answered", "choice", "draw", "mark", "model_of", "numbers", "one_of"]

@@ -15,17 +15,18 @@ from ...tables.table import Table
 TRIES = 2000
 LEAST_COUNT = 5  # so that chi-square holds, and no question meets a zero by chance
 POPULATION = 10**9  # so large that its shares are the model's own
-_RANDOM: ContextVar[np.random.Generator] = ContextVar("random")
+_STREAM: ContextVar[tuple[np.random.Generator, list[Table]]] = ContextVar("stream")
 
 
 @contextmanager
-def drawing_from(random: np.random.Generator) -> Iterator[None]:
-    """Make every ``draw`` in this context come from one student's stream."""
-    token = _RANDOM.set(random)
+def drawing_from(random: np.random.Generator) -> Iterator[list[Table]]:
+    """Make every ``draw`` in this context come from one student's stream. Yields the tables drawn."""
+    drawn: list[Table] = []
+    token = _STREAM.set((random, drawn))
     try:
-        yield
+        yield drawn
     finally:
-        _RANDOM.reset(token)
+        _STREAM.reset(token)
 
 
 def draw(
@@ -69,7 +70,7 @@ def draw(
     """
     if not models:
         raise LoglinError('Name at least one model to draw from, such as "independence".')
-    random = _RANDOM.get(np.random.default_rng())
+    random, drawn = _STREAM.get((np.random.default_rng(), []))
     blank = Table(np.ones([len(labels) for labels in levels.values()]), levels)
     # Chosen once, so that a model whose tables are seldom accepted is no rarer than the others.
     model = specify(blank, models[random.integers(len(models))])
@@ -78,5 +79,6 @@ def draw(
         total = random.integers(*n, endpoint=True)
         table = Table(random.multinomial(total, population / population.sum()), levels)
         if table.counts.min() >= LEAST_COUNT and until(table):
+            drawn.append(table)
             return table
     raise LoglinError(f"None of {TRIES} tables from {model.formula()} would do. Raise n, or relax until=.")
