@@ -5,12 +5,10 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - charset-normalizer>=3.4
   - filelock>=3.13
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - lazy-loader>=0.4
-  - liac-arff>=2.5
   - matplotlib-base>=3.10
   - narwhals>=2.15
   - nbval>=0.11
@@ -23,4 +21,4 @@ dependencies:
   - threadpoolctl>=3.5
   - pip
   - pip:
-      - -e .
+      - -e .[formats]

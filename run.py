@@ -38,7 +38,7 @@ def main(arguments: list) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file is what an older Python meets first
         sys.exit(f"loglin_teach needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     testing = arguments[:1] == ["test"]
-    python = install("[test]" if testing else "")
+    python = install("[test]" if testing else "[formats]")
     command = ["pytest", *arguments[1:]] if testing else ["loglin_teach", "start", *arguments]
     # Before 3.13, Python reads an editable install's path in the locale's encoding, which garbles accents.
     first = {"PATH": python.parent, "PYTHONPATH": HERE}

@@ -116,7 +116,7 @@ def test_no_function_is_too_tangled_to_follow():
         f"{path}: {block.name}": block.complexity
         for path, tree in TREES.items()
         for block in cc_visit_ast(tree)
-        if block.letter != "C" and not path.startswith("loglin_teach/io/")
+        if block.letter != "C"
     }
     assert [name for name, score in scores.items() if score > 15] == []
 

@@ -14,7 +14,7 @@ def add_to(commands: Any) -> None:
         "report", help="find a model for a file of data, and write it up as one page"
     )
     add = report.add_argument
-    add("file", nargs="?", type=Path, metavar="FILE", help="CSV, TSV, xlsx or ARFF")
+    add("file", nargs="?", type=Path, metavar="FILE", help="text, a spreadsheet, SPSS, Stata, R, ...")
     add("-o", "--output", type=Path, metavar="OUT", help="default: NAME-report.html, beside the file")
     add("--criterion", choices=["bic", "aic"], default="bic", help="what chooses the model; default: bic")
     add("--keep", metavar="TERMS", help='terms to force in, such as "sex:age"')
@@ -22,6 +22,9 @@ def add_to(commands: Any) -> None:
     add("--variables", nargs="+", metavar="COLUMN", help="the columns to use; default: all")
     add("--count", metavar="COLUMN", help="the column of frequencies")
     add("--exposure", metavar="COLUMN", help="the column of exposures, to model rates")
+    add("--successes", metavar="COLUMN", help="the successes, out of the trials in --count")
+    add("--order", nargs="+", action="append", default=[], metavar=("COLUMN", "LEVEL"),
+        help="a variable's levels in order; give it once for each variable")  # fmt: skip
     add("--bins", nargs="+", action="extend", type=_bins, metavar="COLUMN=HOW",
         help="age=4 (quantiles), age=width:4, age=cluster:4, age=30,60 (cut points) or age=none")  # fmt: skip
     add("--form", choices=["cases", "frequency", "crosstab"], help="how the file is laid out")
@@ -29,7 +32,8 @@ def add_to(commands: Any) -> None:
     add("--blanks", type=int, choices=[0], help="a blank count means no cases")
     add("--header-rows", type=int, metavar="N", help="2 or more, if units or wording stand under the names")
     add("--missing", nargs="+", default=[], metavar="ENTRY", help="entries that stand for a missing value")
-    add("--sheet", help="the name of the workbook's sheet")
+    add("--labels", nargs="+", default=[], metavar="ENTRY", help="entries, such as NA, that are not missing")
+    add("--sheet", help="the name of the workbook's sheet, or of the object in an .rda file")
     add("--encoding", help="the text's encoding, such as cp1252")
     add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
     add(
@@ -60,7 +64,7 @@ def _bins(text: str) -> tuple[str, Any]:
 
 def _report(options: Namespace) -> None:
     from ..io import read_table
-    from ..publish import report
+    from ..publish.report import page as report
 
     if options.file is None and isinstance(options.weights, str):  # as in: report --weights FILE
         options.file, options.weights = Path(options.weights), True
@@ -76,12 +80,15 @@ def _report(options: Namespace) -> None:
             options.variables,
             options.count,
             exposure=options.exposure,
+            successes=options.successes,
+            order={name: levels for name, *levels in options.order},
             bins=dict(options.bins or ()) or None,
             form=options.form,
             totals=None if options.totals is None else options.totals == "yes",
             blanks=options.blanks,
             header_rows=options.header_rows,
             missing=options.missing,
+            labels=options.labels,
             sheet=options.sheet,
             encoding=options.encoding,
             decimal=options.decimal,

@@ -14,6 +14,7 @@ from ..errors import FitError
 from ..models.design import SMALLER, Design
 from .linear_algebra import ZERO, span
 
+SMALL_PROGRAM, CLEARLY_POSITIVE = 5_000, 0.01
 SOLVER_ERROR = 1e-4  # each t is 0 or 1 at the optimum; further off, the solver has failed
 
 
@@ -27,23 +28,35 @@ def escape(effects: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     direction = np.zeros(effects.shape[1])
     if not rows.any():
         return rows, direction
-    from scipy import sparse
-    from scipy.optimize import Bounds, LinearConstraint, milp
-
     live = effects[np.ix_(rows, columns)]
     limits.check(
         "entries to test the empty cells", int(np.count_nonzero(live)), limits.PROGRAM_ENTRIES, SMALLER
     )
-    count, width = live.shape
+    rows[rows], direction[columns] = _every_row(live) or _by_linear_program(live)
+    return rows, direction
+
+
+def _every_row(effects: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
+    """In a very sparse table, least squares usually finds a d that serves every row, and far sooner."""
+    if effects.size > SMALL_PROGRAM:
+        return None
+    direction = np.linalg.lstsq(effects, np.ones(len(effects)), rcond=1e-6)[0]
+    least = (effects @ direction).min()
+    return (np.ones(len(effects), dtype=bool), direction / least) if least > CLEARLY_POSITIVE else None
+
+
+def _by_linear_program(effects: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    from scipy import sparse
+    from scipy.optimize import Bounds, LinearConstraint, milp
+
+    count, width = effects.shape
     is_t = np.repeat([0.0, 1.0], [width, count])
-    constraint = LinearConstraint(sparse.hstack([sparse.coo_array(live), -sparse.eye_array(count)]), lb=0)
+    constraint = LinearConstraint(sparse.hstack([sparse.coo_array(effects), -sparse.eye_array(count)]), lb=0)
     bounds = Bounds(np.where(is_t, 0, -np.inf), np.where(is_t, 1, np.inf))
     result = milp(-is_t, constraints=constraint, bounds=bounds)
     if result.x is None or abs(result.x[width:] - result.x[width:].round()).max() > SOLVER_ERROR:
         raise FitError("Could not tell which empty cells can be fitted. Merge sparse levels and fit again.")
-    direction[columns] = result.x[:width]
-    rows[rows] = result.x[width:].round() == 1
-    return rows, direction
+    return result.x[width:].round() == 1, result.x[:width]
 
 
 def facial_set(

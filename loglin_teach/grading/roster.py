@@ -17,6 +17,7 @@ ID_HEADER = re.compile(
     r"|matri[ck]\w*( ?(number|nummer|no|nr))?|matrícula|(candidate|registration|roll) ?(number|no)"
     r"|num[eé]ro( d)? [eé]tudiant|studentnummer|学号|学籍番号|학번"
 )
+MOST_TITLES = 10
 LAST_RESORT = re.compile(r"e ?mail( address)?|students?|names?")
 
 
@@ -38,6 +39,9 @@ def file_stem(name: str, student: str) -> str:
 def read_roster(path: Path, column: str | None, say: Callable[[str], None]) -> list[str]:
     """The ids in a roster, as text and in order."""
     rows = [row for row in _rows(path) if any(row)]
+    # A gradebook's export may have a few lines of titles above its header.
+    headers = [i for i, row in enumerate(rows[:MOST_TITLES]) if any(_heads_ids(cell, column) for cell in row)]
+    rows = rows[min(headers, default=0) :]
     position, rows = _id_column(rows, column) if rows else (0, [])
     seen: dict[str, tuple[str, list[str]]] = {}
     for row in rows:
@@ -54,6 +58,14 @@ def read_roster(path: Path, column: str | None, say: Callable[[str], None]) -> l
     return [student for student, _ in seen.values()]
 
 
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]+", " ", heading).strip().casefold()
+
+
+def _heads_ids(cell: str, column: str | None) -> bool:
+    return bool(ID_HEADER.fullmatch(_plain(cell))) if column is None else cell == column
+
+
 def _rows(path: Path) -> list[list[str]]:
     sheet = opened(path, Request(decimal=","))  # with a decimal comma, no column is read as numbers
     if not isinstance(sheet, Sheet):
@@ -67,7 +79,7 @@ def _id_column(rows: list[list[str]], column: str | None) -> tuple[int, list[lis
         if column not in rows[0]:
             raise LoglinError(unknown("column", column, rows[0]))
         return rows[0].index(column), rows[1:]
-    header = [re.sub(r"[\W_]+", " ", cell).strip().casefold() for cell in rows[0]]
+    header = [_plain(cell) for cell in rows[0]]
     for pattern in (ID_HEADER, LAST_RESORT):
         if matches := [position for position, cell in enumerate(header) if pattern.fullmatch(cell)]:
             break

@@ -1,4 +1,4 @@
-"""Reading files, pasted text and pandas' own tables."""
+"""Reading files, pasted text and pandas' own tables. ``pipeline`` lists the stages in order."""
 
 from .reader import read_rows, read_table
 

@@ -1,39 +1,101 @@
-"""Weka's ARFF files."""
+"""Weka's ARFF files, as https://waikato.github.io/weka-wiki/formats_and_processing/arff_stable/ describes."""
 
 import re
 
-import arff
 import pandas as pd
 
-from ..errors import TableError
+from ..errors import TableError, listing
+from ..tables.columns import COUNT_NAMES
+from .raw_sheet import check_entries
+from .request import Request
 
-SIGN = re.compile(r"^[ \t]*@attribute\s", re.IGNORECASE | re.MULTILINE)
-# The library knows no dates, cuts the fraction off an "integer", and wants a space after each keyword.
-RESPELLINGS = {
-    r"^[ \t]*(@attribute|@relation)\s+": r"\1 ",
-    r"""^(@attribute (?:'.*?'|".*?"|\S+))\s+date\b.*""": r"\1 string",
-    r"""^(@attribute (?:'.*?'|".*?"|\S+))\s+(?:integer|real|numeric)\b.*""": r"\1 numeric",
-}
+SIGN = re.compile(r"(?:^|\r)[ \t]*@attribute\s", re.IGNORECASE | re.MULTILINE)
+# Quoted text, a comment, a brace or a bare word. Commas and spaces only part them.
+TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|%.*|[{}]|[^\s,{}%]+""")
+ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+NUMERIC = ("numeric", "integer", "real")
+Kind = list[str] | str  # the levels of a nominal attribute, or the name of another type
 
 
-def arff_rows(text: str) -> pd.DataFrame:
-    """The cases, with each nominal attribute as a categorical in its declared order."""
-    header, *data = re.split(r"(?im)^(?=[ \t]*@data)", text, maxsplit=1)
-    for old, new in RESPELLINGS.items():
-        header = re.sub(old, new, header, flags=re.IGNORECASE | re.MULTILINE)
+def arff_rows(text: str, request: Request) -> pd.DataFrame:
+    """The instances, with each nominal attribute in its declared order, and their weights if any has one."""
+    kinds: dict[str, Kind] = {}
+    rows: list[list[str]] = []
+    in_data = False
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        tokens = [token for token in TOKEN.findall(line) if token[0] != "%"]
+        try:
+            if in_data and tokens:
+                check_entries(len(rows), len(kinds))
+                rows.append(_instance(tokens, kinds))
+            elif tokens:
+                _declare(tokens, kinds)
+                in_data = tokens[0].lower() == "@data"
+        except TableError as error:
+            raise _invalid(f"line {number} {error}") from None
+    weight = "count" if "count" not in kinds else "instance weight"
+    cells = pd.DataFrame(rows, columns=[*kinds, weight], dtype=object)
+    if (cells[weight] != "1").any():
+        kinds[weight] = "numeric"
+        request.count = request.count or weight
+    elif request.form is None and not any(name.lower() in COUNT_NAMES for name in kinds):
+        request.form = "cases"
+    return pd.DataFrame({name: _column(name, cells[name], kind) for name, kind in kinds.items()})
+
+
+def _invalid(why: str) -> TableError:
+    return TableError(f"This is not valid ARFF: {why}. Correct the file.")
+
+
+def _unquoted(token: str) -> str:
+    if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
+        return token
+    return re.sub(r"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[1]), token[1:-1])
+
+
+def _declare(tokens: list[str], kinds: dict[str, Kind]) -> None:
+    match [tokens[0].lower(), *tokens[1:]]:
+        case ["@relation" | "@data", *_]:
+            return
+        case ["@attribute", name, *_] if _unquoted(name) in kinds:
+            raise TableError(f"declares {name} again")
+        case ["@attribute", name, "{", *levels, "}"] if len(set(map(_unquoted, levels))) == len(levels):
+            kinds[_unquoted(name)] = list(map(_unquoted, levels))
+        case ["@attribute", name, kind, *_] if kind.lower() in (*NUMERIC, "string", "date"):
+            kinds[_unquoted(name)] = kind.lower()
+        case _:
+            raise TableError("must declare a numeric, string or date attribute, or list each level once")
+
+
+def _instance(tokens: list[str], kinds: dict[str, Kind]) -> list[str]:
+    """A row's values as they were written, and then its weight."""
+    weight = "1"
+    if len(tokens) > 3 and (tokens[-3], tokens[-1]) == ("{", "}"):
+        tokens, weight = tokens[:-3], tokens[-2]
+    if (tokens[0], tokens[-1]) == ("{", "}"):
+        tokens = _filled_in(tokens[1:-1], kinds)
+    if len(tokens) != len(kinds):
+        raise TableError(f"has {len(tokens)} values for {len(kinds)} attributes")
+    return [*tokens, weight]
+
+
+def _filled_in(pairs: list[str], kinds: dict[str, Kind]) -> list[str]:
+    """A sparse row lists positions and values. The rest are zero, or the first level."""
+    values = [repr(kind[0]) if isinstance(kind, list) and kind else "0" for kind in kinds.values()]
     try:
-        content = arff.loads("".join([header, *data]), encode_nominal=True)
-    except (arff.ArffException, ValueError, IndexError) as error:
-        # The library's own str() fails where the file's text has a "%".
-        why = (getattr(error, "message", "") or str(error)).replace("%d", str(getattr(error, "line", "")))
-        raise TableError(f"This is not valid ARFF: {why[:300]} Correct the file.") from None
-    frame = pd.DataFrame(content["data"], columns=[name for name, _ in content["attributes"]])
-    for name, kind in content["attributes"]:
-        if isinstance(kind, list):
-            if None in kind or len(set(kind)) < len(kind):
-                raise TableError(f"{name!r} declares a level that is blank or repeated. Correct the file.")
-            codes = frame[name].astype(float).fillna(-1).astype(int)
-            frame[name] = pd.Categorical.from_codes(codes, kind, ordered=True)
-        elif kind != "STRING":
-            frame[name] = frame[name].astype(float)
-    return frame
+        for position, value in zip(pairs[::2], pairs[1::2], strict=True):
+            values[abs(int(position))] = value
+    except (ValueError, IndexError):
+        raise TableError("must pair each value with an attribute's position") from None
+    return values
+
+
+def _column(name: str, tokens: pd.Series, kind: Kind) -> pd.Series:
+    written = tokens.map({token: _unquoted(token) for token in tokens.unique() if token != "?"})
+    if isinstance(kind, list):
+        values = pd.Series(pd.Categorical(written.where(written.isin(kind)), kind, ordered=True))
+    else:
+        values = pd.to_numeric(written, errors="coerce").astype(float) if kind in NUMERIC else written
+    if len(wrong := written[values.isna() & written.notna()].unique()):
+        raise _invalid(f"{name!r} is not declared to hold {listing(wrong, 3)}")
+    return values

@@ -1,154 +1,195 @@
-"""Telling case rows, frequency form and cross-tabulations apart."""
+"""Telling case rows, frequency form and cross-tabulations apart.
 
-import re
-from math import prod
+``RULES`` are tried in order. Each settles the form, passes, or asks where the evidence could mean two things.
+"""
 
-import pandas as pd
+from collections.abc import Callable
+from math import inf
+from typing import Any, NamedTuple
 
-from ..errors import AmbiguityError, Option, TableError
+from ..errors import AmbiguityError, Option, TableError, listing
 from ..tables.checks import PERCENTAGES
-from ..tables.columns import COUNT_NAMES, column, count_column
-from ..tables.sampling import WEIGHT_NAME
-from .column_values import ID_NAME, SHARE_NAME, filled_down, holds_values, is_id
-from .raw_sheet import texts
+from ..tables.columns import COUNT_NAMES, FEW_CODES, MANY_CODES, column, count_column
+from .grids import grid_verdict, stub_width
 from .request import FORMS, Request
+from .roles import COUNT_WORDS, QUANTITIES, Evidence, Role
 
-CORNER = re.compile(r"\s*\\\s*|\s+(?:/|×|x|by)\s+")
-# Names that mean a count when there is one row a cell.
-COUNT_WORDS = re.compile(
-    r"numbers?|(number|no\.?|count)[ _.]of[ _.].+|cases|totals?|frequencies|anzahl|häufigkeit|effectifs?"
-    r"|nombre|fréquence|frecuencia|aantal|antal|liczba|количество|частота|人数|度数|频数",
-    re.I,
-)
+Answers = dict[str, dict[str, Any]]
+CASES: Answers = {FORMS["cases"]: {"form": "cases"}}
+GRID: Answers = {FORMS["crosstab"]: {"form": "crosstab"}}
+FULL, SPARSE = 1.5, 3  # cells for each row, in a table that lists nearly all of them or a fair share
+FEWEST_ROWS = 4  # in fewer, any pattern may be chance
 
 
-def choose_form(names: list[str], body: pd.DataFrame, request: Request) -> tuple[str, str | None]:
-    """The form and the column of counts, or a question where the data could be either of two."""
-    columns = {name: body[j] for j, name in enumerate(names)}
+class Form(NamedTuple):
+    """One of ``FORMS``, and the column of counts if there is one."""
+
+    name: str
+    counts: str | None = None
+
+
+def choose_form(data: Evidence, request: Request) -> Form:
+    """The form by the first rule that applies."""
+    form = next((form for rule in RULES if (form := rule(data, request))), Form("cases"))
+    if form.counts is not None and request.variables is None:
+        _ask_about_other_numbers(data, form.counts, request)
+    return form
+
+
+def as_requested(data: Evidence, request: Request) -> Form | None:
+    """The user has named the counts or the form."""
     if request.count is not None:
-        column(columns, request.count)
-        return "frequency", request.count
-    if request.form in ("cases", "crosstab"):
-        return request.form, None
-    taken = {*(request.variables or ()), *(request.bins or ()), request.exposure}
-    numeric = [name for name in columns if holds_values(columns[name]) and name not in taken]
-    # A column called "frequency" may well hold "daily" and "weekly".
-    counts = {name: columns[name] for name in columns if name in numeric or columns[name].isna().all()}
-    count = count_column(counts, None)
-    if count is None and request.form is None:
-        _check_for_data(names, body)
-    stub = stub_width(names, body)
-    is_grid = stub is not None and not taken & set(names[stub:])
-    grid = {FORMS["crosstab"]: {"form": "crosstab"}}
-    if count is not None:
-        beside = [name for name in numeric if name != count and not SHARE_NAME.fullmatch(name)]
-        # "N" may be the "no" beside a "Y", or the total of its row.
-        if is_grid and count.lower() == "n" and beside and {count, *beside} <= set(names[stub:]):
-            raise AmbiguityError(
-                f"{count!r} could hold the counts, or be one column of a cross-tabulation.",
-                {f"{count} holds the counts": {"count": count}} | grid,
-            )
-        return "frequency", count
-    if is_grid and request.form is None and stub:
-        verdict = _grid_verdict(names, body, stub)
-        if verdict == "yes":
-            return "crosstab", None
-        if verdict == "maybe":
-            last = {f"{names[-1]} holds the counts": {"count": names[-1]}}
-            raise AmbiguityError(
-                "The numbers could be the counts of a cross-tabulation, or describe one case a row.",
-                grid | {FORMS["cases"]: {"form": "cases"}} | last,
-            )
-    return _rows_form(columns, [name for name in numeric if not is_id(name, columns[name])], request)
+        column(dict(data.body.items()), request.count)
+        return Form("frequency", request.count)
+    return Form(request.form) if request.form in ("cases", "crosstab") else None
 
 
-def _check_for_data(names: list[str], body: pd.DataFrame) -> None:
-    """Refuse the lower rows of a header, or one row of counts, which would pass for cases or labels."""
-    if len(body) > 3:
+def named_counts(data: Evidence, request: Request) -> Form | None:
+    """A column of numbers has a name such as Freq."""
+    count = count_column(dict.fromkeys(data.having(Role.COUNT, Role.EMPTY)), None, request.taken)
+    return None if count is None else Form("frequency", count)
+
+
+def no_data(data: Evidence, request: Request) -> None:
+    """The lower rows of a header, one row of counts, or prose, any of which would pass for cases."""
+    rows, numbers = len(data.body), data.having(*QUANTITIES)
+    if request.form is not None:
         return
-    numbers = [holds_values(body[j]) for j in body]
-    if len(body) == 1 and all(numbers) and names[0]:
+    if rows == 1 and numbers == data.names:
         raise TableError("There is one row of numbers, and it has no label. Put one on its left.")
-    if not any(numbers) and (len(body) == 1 or "" in names[1:]):
+    if not numbers and (rows == 1 or (rows < FEWEST_ROWS and "" in data.headings[1:])):
+        raise AmbiguityError("This looks like a header with no data under it. Check the file.", CASES)
+    if rows <= MANY_CODES and not numbers and _is_prose(data):
+        raise AmbiguityError("This looks like prose: no label comes twice. Check the file.", CASES)
+
+
+def _is_prose(data: Evidence) -> bool:
+    phrases = [*data.names, *data.body.stack().dropna().astype(str)]
+    return len(set(phrases)) == len(phrases) and sum(" " in phrase for phrase in phrases) > len(phrases) / 2
+
+
+def only_percentages(data: Evidence, request: Request) -> None:
+    """The rows are cells, and their only numbers are headed as percentages."""
+    shares = [name for name in data.having(Role.SHARE) if name not in request.taken]
+    rest = data.having(Role.LABEL, Role.CODES) or data.having(Role.ID)
+    if shares and not data.having(Role.NUMBERS, Role.WEIGHT) and data.cells_a_row(rest) <= SPARSE:
+        raise TableError(f"The only numbers are in {listing(shares)}. {PERCENTAGES}")
+
+
+def labels_then_numbers(data: Evidence, request: Request) -> Form | None:
+    """Labels tell the rows apart, and two or more columns of numbers follow them."""
+    stub = stub_width(data)
+    if stub is None or request.form is not None or request.taken & set(data.names[stub:]):
+        return None
+    verdict = grid_verdict(data, stub)
+    if verdict == "maybe":
         raise AmbiguityError(
-            "This looks like a header with no data under it. Check that it is the right file.",
-            {FORMS["cases"]: {"form": "cases"}},
+            "The numbers could be the counts of a cross-tabulation, or describe one case a row.",
+            GRID | CASES | _as_counts(data, data.names[stub:]),
         )
+    return Form("crosstab") if verdict == "yes" else None
 
 
-def stub_width(names: list[str], body: pd.DataFrame, at_least: int = 1) -> int | None:
-    """The fewest leading columns that hold all the words and tell the rows apart, if two or more remain."""
-    words = [j + 1 for j in body if not holds_values(body[j]) and body[j].notna().any()]
-    if len(body) <= 20_000:
-        for stub in range(max([at_least, *words]), len(names) - 1):
-            labels = filled_down(body.iloc[:, :stub])
-            if not labels.duplicated().any():
-                return stub
+def unnamed_counts(data: Evidence, request: Request) -> Form | None:
+    """Some column of numbers behaves like counts, whatever it is called."""
+    numeric = [name for name in data.having(*QUANTITIES) if name not in request.taken]
+    for name in reversed(numeric):
+        rest = [other for other in data.names if other not in (name, request.exposure, *data.spare(name))]
+        one_a_cell = data.cells_a_row(rest) <= SPARSE
+        if (one_a_cell or request.form) and COUNT_WORDS.fullmatch(name):
+            return Form("frequency", name)
+        if rest and (request.form or one_a_cell or _could_count(data, name, numeric, request)):
+            raise _counts_or_variable(data, name, numeric, one_a_cell)
+    if request.form:
+        raise TableError(f"No column is called {listing(sorted(COUNT_NAMES))}. Pass ", Option("count"), ".")
     return None
 
 
-def _grid_verdict(names: list[str], body: pd.DataFrame, stub: int) -> str:
-    """Whether labels followed by numbers are a cross-tabulation: "yes", "no" or "maybe"."""
-    square = len(names) > 2 and names[1:] == texts(body[0])
-    if stub == 1 and (square or len(CORNER.split(names[0])) == 2):
-        return "yes"
-    rows, numbers = len(body), body.iloc[:, stub:]
-    coded_labels = [j for j in range(stub) if holds_values(body[j])]
-    ids = [j for j in range(stub) if ID_NAME.fullmatch(names[j]) and body[j].nunique() == rows]
-    # Codes repeat, and counts seldom do.
-    varied = [numbers[j].nunique() > min(numbers[j].count() / 2, 12) for j in numbers]
-    if any(names[j] for j in ids) or (ids and coded_labels and (stub > 1 or not all(varied))):
-        return "no"
-    if not any(varied) and (coded_labels or rows > 4):
-        cells = prod(body[j].nunique() for j in range(stub))
-        return "no" if coded_labels and (stub > 1 or rows > 11) and cells != rows else "maybe"
-    if coded_labels and stub > 1:
-        return "maybe" if prod(body[j].nunique() for j in range(stub)) <= 2 * rows else "no"
-    named = any(COUNT_WORDS.fullmatch(name) and not name.lower().startswith("total") for name in names[stub:])
-    sure = (all(varied) or rows < 8) and not (ids and coded_labels) and not named
-    # Numbers that label rows come in order. If they do not, they may be counts whose labels were lost.
-    if coded_labels:
-        sure &= pd.to_numeric(body[0].astype(object), errors="coerce").dropna().is_monotonic_increasing
-    return "yes" if sure and not (coded_labels and rows > 11) else "maybe"
+def _could_count(data: Evidence, name: str, numeric: list[str], request: Request) -> bool:
+    values = data.body[name].iloc[:2000]
+    varied = values.nunique() > max(FEWEST_ROWS, min(len(data.body) / 2, MANY_CODES))
+    all_differ = values.nunique() == values.count() > 1 and len(numeric) > 1
+    named = data.roles[name] == Role.WEIGHT or bool(COUNT_WORDS.fullmatch(name))
+    return request.variables is None and (varied or all_differ or named)
 
 
-def _rows_form(columns: dict[str, pd.Series], numeric: list[str], request: Request) -> tuple[str, str | None]:
-    """Case rows, unless some column of numbers behaves like counts."""
-    for name in reversed(numeric):
-        values = columns[name]
-        rest = [other for other in columns if other != name and other != request.exposure]
-        rest = [other for other in rest if not SHARE_NAME.fullmatch(other)]
-        if len(values) < 20_000 and len(rest) > 1:
-            rest = [other for other in rest if not is_id(other, columns[other])]
-        one_a_cell = bool(rest) and len(values) < 20_000 and _one_row_a_cell({o: columns[o] for o in rest})
-        if (one_a_cell or request.form) and COUNT_WORDS.fullmatch(name):
-            return "frequency", name
-        if one_a_cell and SHARE_NAME.fullmatch(name):
-            if len(numeric) > 1:
-                continue
-            raise TableError(f"The only numbers are in {name!r}. {PERCENTAGES}")
-        distinct = values.iloc[:2000].nunique()
-        all_differ = distinct == values.count() > 1 and len(numeric) > 1
-        varied = (distinct > max(4, min(len(values) / 2, 30)) or all_differ) and request.variables is None
-        named = COUNT_WORDS.fullmatch(name) or WEIGHT_NAME.fullmatch(name)
-        if rest and (request.form or one_a_cell or (named and request.variables is None) or varied):
-            answers: dict[str, dict] = {f"{name} holds the counts": {"count": name}}
-            if not request.form:
-                if not one_a_cell:
-                    answers[f"{name} holds the counts"]["weights"] = False
-                    answers[f"{name} holds sampling weights"] = {"weights": name}
-                answers[FORMS["cases"]] = {"form": "cases"}
-            if distinct > 8:
-                answers[f"{name} is continuous: bin it"] = {"form": "cases", "bins": {name: 4}}
-            layout = " (A cross-tabulation needs all its labels on the left.)" if all_differ else ""
-            raise AmbiguityError(f"The numbers in {name!r} could be counts, or a variable.{layout}", answers)
-    if request.form:
-        raise TableError(
-            f"No column is called any of {sorted(COUNT_NAMES)}. Name the counts with ", Option("count"), "."
-        )
-    return "cases", None
+def _counts_or_variable(data: Evidence, name: str, numeric: list[str], one_a_cell: bool) -> AmbiguityError:
+    answers: Answers = {f"{name} holds the counts": {"count": name}}
+    if not one_a_cell:
+        answers[f"{name} holds the counts"]["weights"] = False
+        answers[f"{name} holds sampling weights"] = {"weights": name}
+    answers = (
+        _as_counts(data, [other for other in numeric if data.roles[other] != Role.CODES]) | answers | CASES
+    )
+    if data.body[name].nunique() > FEW_CODES:
+        answers[f"{name} is continuous: bin it"] = {"form": "cases", "bins": {name: 4}}
+    hint = " (A cross-tabulation needs all its labels on the left.)" if len(numeric) > 1 else ""
+    return AmbiguityError(f"The numbers in {name!r} could be counts, or a variable.{hint}", answers)
 
 
-def _one_row_a_cell(columns: dict[str, pd.Series]) -> bool:
-    labels = filled_down(pd.DataFrame(columns))
-    return not labels.duplicated().any() and prod(labels.nunique().tolist()) <= 3 * len(labels)
+RULES: list[Callable[[Evidence, Request], Form | None]] = [
+    as_requested,
+    named_counts,
+    no_data,
+    only_percentages,
+    labels_then_numbers,
+    unnamed_counts,
+]
+
+
+def _as_counts(data: Evidence, names: list[str]) -> Answers:
+    """The ways in which the last of these columns could hold counts."""
+    answers: Answers = {f"{name} holds the counts": {"count": name} for name in names[-2:]}
+    for part, whole in zip(names[-2:], reversed(names[-2:]), strict=True):
+        if part != whole and data.is_within(part, whole):
+            return _as_trials(part, whole) | _as_rate(part, whole)
+    return answers
+
+
+def _as_trials(part: str, whole: str) -> Answers:
+    return {f"{part} counts successes out of {whole} trials": {"count": whole, "successes": part}}
+
+
+def _as_rate(count: str, exposure: str) -> Answers:
+    return {f"{exposure} is the exposure of {count}": {"count": count, "exposure": exposure}}
+
+
+def _ask_about_other_numbers(data: Evidence, count: str, request: Request) -> None:
+    """Numbers that are not needed to tell the cells apart are no variable: they are a second quantity."""
+    if len(data.body) < FEWEST_ROWS and count.lower() != "n":
+        return
+    spare = data.spare(count)
+    columns = [
+        name for name in data.names if name not in (count, request.exposure, request.successes, *spare)
+    ]
+    surplus = _surplus(data, count, columns, request)
+    if not surplus:
+        return
+    name = surplus[0]
+    answers = _as_trials(name, count) if data.is_within(name, count) else {}
+    answers |= _as_trials(count, name) if data.is_within(count, name) else {}
+    answers |= _as_rate(name, count) if data.is_within(name, count) else _as_rate(count, name)
+    answers |= GRID if request.count is None and stub_width(data) else {}
+    kept = [other for other in columns if other not in surplus]
+    answers[f"leave out {', '.join(surplus)}"] = {"count": count, "variables": kept}
+    answers[f"{name} is a variable"] = {
+        "count": count,
+        "variables": [each for each in columns if each in (*kept, name)],
+    }
+    raise AmbiguityError(
+        f"Beside the counts in {count!r}, the numbers in {name!r} do not label cells.", answers
+    )
+
+
+def _surplus(data: Evidence, count: str, columns: list[str], request: Request) -> list[str]:
+    numeric = [name for name in data.having(*QUANTITIES) if name in columns and name not in request.taken]
+    keys = [name for name in columns if name not in numeric]
+    surplus: list[str] = []
+    for name in sorted(numeric, key=lambda name: data.roles[name] != Role.CODES):
+        if data.roles[name] == Role.CODES:  # in a sparse table, a true variable may be needless by chance
+            needless = data.cells_a_row(keys) <= FULL
+        else:
+            is_part = keys and data.is_within(name, count) and data.cells_a_row([*keys, name]) > SPARSE
+            needless = data.cells_a_row(keys) < inf or bool(is_part)
+        (surplus if needless else keys).append(name)
+    return surplus

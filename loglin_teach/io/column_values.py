@@ -1,4 +1,4 @@
-"""What a column of text holds: labels, numbers, counts or ids."""
+"""A column of text as numbers, counts or labels."""
 
 import re
 
@@ -7,30 +7,27 @@ import pandas as pd
 
 from ..errors import Option, TableError, listing
 from ..tables.checks import PERCENTAGES
-from ..tables.columns import FEW_VALUES, differs_in_most_rows, is_numeric
+from ..tables.columns import MANY_CODES, is_numeric
 from .numerals import DASHES, decimal_mark, is_number, is_value, parse
-from .raw_sheet import texts
+from .raw_sheet import is_declared, texts
 from .request import Request
-
-ID_NAME = re.compile(
-    r"(?i:|unnamed: 0|index|row|obs|case|record|respondent|subject|participant|no\.|nr\.?|#"
-    r"|(.*[\W_])?id|id[\W_].*)|.*[a-z]I[dD]"
-)
-SHARE_NAME = re.compile(
-    r".*%.*|(.*[\W_])?(per ?cent(age)?s?|pct|perc|prop|proportions?|shares?|prozent)(\W.*)?", re.I
-)
 
 
 def holds_values(values: pd.Series) -> bool:
     """Whether a column is mostly numbers, as counts with the odd mistake are."""
+    entries = [str(text) for text in texts(values)[:200] if text not in DASHES]
+    numbers = sum(is_value(text) or text.startswith("=") for text in entries)
+    return is_numeric(values) or (not is_declared(values) and numbers > len(entries) / 2)
+
+
+def rough_numbers(values: pd.Series) -> pd.Series:
+    """A column as numbers, or NaN. It serves as evidence, and settles no doubt about the decimal mark."""
     if is_numeric(values):
-        return True
-    entries = [text for text in texts(values)[:200] if text not in DASHES]
-    is_text = isinstance(values.dtype, pd.CategoricalDtype) and not values.cat.ordered
-    return is_text and sum(is_value(str(text)) or text[:1] == "=" for text in entries) > len(entries) / 2
+        return values.astype(float)
+    return _parsed(values, ".").fillna(_parsed(values, ","))
 
 
-def as_counts(values: pd.Series, where: str, request: Request, usual: str | None) -> pd.Series:
+def as_counts(values: pd.Series, where: str, request: Request) -> pd.Series:
     """A column as floats, with NaN for a blank, a dash or a formula that was never calculated."""
     if is_numeric(values):
         return values.astype(float)
@@ -38,7 +35,7 @@ def as_counts(values: pd.Series, where: str, request: Request, usual: str | None
     entries = [str(text) for text in texts(values)]
     if any(text.endswith("%") for text in entries):
         raise TableError(f"There are percentages in {where}. {PERCENTAGES}")
-    numbers = _parsed(values, request.decimal or decimal_mark(entries, where, usual, request.notes))
+    numbers = _parsed(values, decimal_mark(entries, where, request))
     wrong = values[~np.isfinite(numbers) & values.notna()].astype(str)
     if len(wrong := wrong[~wrong.isin(DASHES) & ~wrong.str.startswith("=")]):
         raise TableError(
@@ -50,82 +47,28 @@ def as_counts(values: pd.Series, where: str, request: Request, usual: str | None
     return numbers
 
 
-def as_variable(values: pd.Series, name: str, request: Request, usual: str | None) -> pd.Series:
+def as_variable(values: pd.Series, name: str, request: Request) -> pd.Series:
     """A column as numbers if that is what every entry is, and else as it was. Codes such as 007 stay text."""
-    entries = texts(values)
-    if not entries or values.cat.ordered or not all(isinstance(t, str) and is_number(t) for t in entries):
+    entries, binned = texts(values), name in (request.bins or ())
+    if not entries or is_declared(values) or not all(isinstance(t, str) and is_number(t) for t in entries):
         return values
-    if any(re.match(r"0\d|\d{16}", text) for text in entries) and name not in (request.bins or ()):
+    if any(re.match(r"0\d|\d{16}", text) for text in entries) and not binned:
         return values
-    numbers = _parsed(
-        values, request.decimal or decimal_mark(entries, f"the column {name!r}", usual, request.notes)
-    )
+    numbers = _parsed(values, decimal_mark(entries, f"the column {name!r}", request))
     if numbers.count() < values.count():
         raise TableError(
             f"The column {name!r} mixes decimal points and decimal commas, or does not suit ",
             Option("decimal"),
-            f". See {listing(values[numbers.isna()].dropna().unique(), 3)}, "
-            "and write every number the same way.",
+            f". See {listing(values[numbers.isna()].dropna().unique(), 3)}, and write every number alike.",
         )
     # 1.1 and 1.10 are two items of a questionnaire.
-    merges = numbers.nunique() < len(entries) <= 30 and (numbers.dropna() % 1 != 0).all()
-    return values if merges and name not in (request.bins or ()) else numbers
+    merges = numbers.nunique() < len(entries) <= MANY_CODES and (numbers.dropna() % 1 != 0).all()
+    return values if merges and not binned else numbers
 
 
 def _parsed(values: pd.Series, decimal: str) -> pd.Series:
     numbers = np.append(parse(map(str, values.cat.categories), decimal), np.nan)
     return pd.Series(numbers[values.cat.codes.to_numpy()], index=values.index)
-
-
-def is_id(name: str, values: pd.Series) -> bool:
-    """Whether a column tells rows apart, as ids, names, time stamps and comments do."""
-    values = values.iloc[:10_000]
-    filled, distinct = values.count(), values.nunique()
-    if distinct <= filled / 2:
-        return False
-    if ID_NAME.fullmatch(name):
-        return distinct == filled or differs_in_most_rows(distinct, filled)
-    if distinct < FEW_VALUES or getattr(values.dtype, "ordered", False):
-        return False
-    if not holds_values(values):
-        return distinct >= 0.9 * filled
-    numbers = pd.to_numeric(values if is_numeric(values) else values.astype(object), errors="coerce")
-    return distinct == len(values) and bool((numbers.diff().iloc[1:] == 1).mean() > 0.8)
-
-
-def spare_columns(body: pd.DataFrame, headings: dict[str, str], has_counts: bool) -> dict[str, str]:
-    """The columns that are no variables unless asked for, each with the reason."""
-    spare = {}
-    for name in body:
-        values = body[name]
-        if values.isna().all():
-            spare[name] = "empty"
-        elif body.shape[1] == 1 or getattr(values.dtype, "ordered", False):
-            continue
-        elif has_counts and SHARE_NAME.fullmatch(name) and holds_values(values) and _needless(body, name):
-            spare[name] = "percentages"
-        elif is_id(headings[name], values) and not (has_counts and _labels_cells(body, name, headings[name])):
-            spare[name] = "like an id: different in nearly every row"
-        elif body.shape[1] > 2 and not is_numeric(values) and len(body) > 3:
-            distinct, filled = len(texts(values)), values.notna().to_numpy().sum()
-            if distinct == 1:
-                spare[name] = "only one value"
-            elif name != body.columns[0] and distinct == filled < len(body) / 4:
-                spare[name] = "occasional remarks"
-    return spare
-
-
-def _needless(body: pd.DataFrame, name: str) -> bool:
-    """Whether the rows differ even without this column and its like."""
-    labels = body[[other for other in body if other != name and not SHARE_NAME.fullmatch(other)]]
-    return labels.shape[1] > 0 and not filled_down(labels).duplicated().any()
-
-
-def _labels_cells(body: pd.DataFrame, name: str, heading: str) -> bool:
-    """Whether a column that differs in every row is the labels of cells, and no id of weighted cases."""
-    if ID_NAME.fullmatch(heading):
-        return False
-    return body.shape[1] < 3 or not body.drop(columns=name).duplicated().any()
 
 
 def filled_down(labels: pd.DataFrame) -> pd.DataFrame:

@@ -10,11 +10,13 @@ from .. import limits
 from ..errors import Option, TableError, listing
 from ..tables.checks import PERCENTAGES
 from ..tables.labelled import label
-from .classify import CORNER, stub_width
-from .column_values import SHARE_NAME, as_counts, filled_down, holds_values
-from .locate import Layout, spread
+from .column_values import as_counts, filled_down, holds_values
+from .grids import CORNER, stub_width
+from .header import spread
+from .locate import Layout
 from .raw_sheet import text_column
 from .request import Request
+from .roles import SHARE_NAME, Evidence, Role
 from .totals import SURE
 
 COUNT = re.compile(r"count|anzahl|effectif|recuento", re.I)
@@ -29,58 +31,76 @@ class Unfolded(NamedTuple):
     unordered: tuple[str, ...] = ()
 
 
-def from_layout(layout: Layout, request: Request, usual: str | None) -> Unfolded:
+def from_layout(layout: Layout, request: Request) -> Unfolded:
     """Unfold a cross-tabulation found on a sheet."""
-    header, body = layout.header, layout.body
-    words = next((j for j in body if j and holds_values(body[j])), len(header[0]))
-    stub = layout.stub or stub_width(header[0], body) or words
-    if stub >= len(header[0]):
-        raise TableError(
-            "A cross-tabulation needs labels on the left and counts on the right. Check ", Option("form"), "."
-        )
+    header, body, stub = _with_stub(layout, request)
     if len(header) > 1 and not any(header[-1][stub:]):
         # As pandas writes it: every variable is named on the left.
         *header, corner = header
         down, across = corner[:stub], [next(filter(None, row[:stub]), "") for row in header]
-        if not any(across) and body[stub].isna().all():  # R's ftable gives the names a column of their own
+        if not any(across) and body.iloc[:, stub].isna().all():  # R's ftable gives the names a column
             across = [row[stub] for row in header]
             header, body = [row[:stub] + row[stub + 1 :] for row in header], body.drop(columns=stub)
     else:
-        down = [next((row[j] for row in reversed(header) if row[j]), "") for j in range(stub)]
-        across = [next(filter(None, row[:stub]), "") for row in header]
-        across = ["" if name in down else name for name in across]
-        if len(parts := CORNER.split(down[-1])) > 1 and all(parts) and ("\\" in down[-1] or len(parts) == 2):
-            down[-1], across[-1] = parts[0], parts[-1]
-    levels = spread([row[stub:] for row in header])
-    across[0] = across[0] or layout.spanner
+        down, across = _names_in_the_corner(header, stub)
+    columns = _column_labels([row[stub:] for row in header], [across[0] or layout.spanner, *across[1:]])
+    rows = filled_down(body.iloc[:, :stub]).set_axis(down, axis=1)
+    if stub > 1 and not any(down):
+        rows = _from_spss(rows, request)
+    return unfolded(rows, columns, _counts(body.loc[rows.index].iloc[:, stub:], rows, columns, request))
+
+
+def _with_stub(layout: Layout, request: Request) -> tuple[list[list[str]], pd.DataFrame, int]:
+    """The header and body without any row numbers, and the number of label columns."""
+    header, body, stub = layout[:3]
+    if stub is None:
+        data = Evidence(header[0], body)
+        stub = stub_width(data) or next((j for j in body if j and holds_values(body[j])), len(header[0]))
+        if stub > 1 and data.roles[data.names[0]] == Role.ROW_NUMBER:
+            request.notes.append("Left out the row numbers.")
+            header, body, stub = [header[0][1:]], body.iloc[:, 1:], stub - 1
+    if stub >= len(header[0]):
+        raise TableError(
+            "A cross-tabulation has labels on the left, then counts. Check ", Option("form"), "."
+        )
+    return header, body, stub
+
+
+def _names_in_the_corner(header: list[list[str]], stub: int) -> tuple[list[str], list[str]]:
+    down = [next((row[j] for row in reversed(header) if row[j]), "") for j in range(stub)]
+    across = [next(filter(None, row[:stub]), "") for row in header]
+    across = ["" if name in down else name for name in across]
+    if len(parts := CORNER.split(down[-1])) > 1 and all(parts) and ("\\" in down[-1] or len(parts) == 2):
+        down[-1], across[-1] = parts[0], parts[-1]
+    return down, across
+
+
+def _column_labels(header: list[list[str]], names: list[str]) -> pd.DataFrame:
+    """A row for each column of counts, with its level of each variable above it."""
+    levels = spread(header)
     for i in reversed(range(len(levels) - 1)):
         # One label over all the columns is the name of the variable below it.
         if len(only := {text for text in levels[i] if not SURE.fullmatch(text)}) == 1:
             levels[i + 1] = [below or above for above, below in zip(levels[i], levels[i + 1], strict=True)]
-            across[i + 1] = across[i + 1] or only.pop()
-            del levels[i], across[i]
-    shares = [
-        any(SHARE_NAME.fullmatch(row[j]) and not row[j][0].isdigit() for row in levels)
-        for j in range(len(levels[0]))
-    ]
-    if all(shares):
-        raise TableError(PERCENTAGES)
+            names[i + 1] = names[i + 1] or only.pop()
+            del levels[i], names[i]
+    columns = list(zip(*levels, strict=True))
+    shares = [any(SHARE_NAME.fullmatch(text) and not text[0].isdigit() for text in each) for each in columns]
     if any(shares):
-        raise TableError("This cross-tabulation has percentages among its counts. Delete those columns.")
-    rows = filled_down(body.iloc[:, :stub]).set_axis(down, axis=1)
-    if stub > 1 and not any(down):
-        rows = _from_spss(rows, request)
-        body = body.loc[rows.index]
-    width = body.shape[1] - stub
-    limits.check("cells", len(body) * width, limits.CELLS, "Merge some rows or columns.")
-    for size, depth in (len(body), stub), (width, len(levels)):
-        if depth == 1:  # the last may be a total
-            limits.check("levels", size - 1, limits.LEVELS, "Merge some rows or columns.")
-    cells = body.iloc[:, stub:].astype(object).to_numpy().ravel()
-    entries = pd.Series(cells, index=body.index.repeat(width)).map(label, na_action="ignore")
-    counts = as_counts(text_column(entries), "the cross-tabulation", request, usual)
-    columns = pd.DataFrame(list(zip(*levels, strict=True)), columns=across)
-    return unfolded(rows, columns, counts.to_numpy())
+        mixed = "This cross-tabulation has percentages among its counts. Delete those columns."
+        raise TableError(PERCENTAGES if all(shares) else mixed)
+    return pd.DataFrame(columns, columns=names)
+
+
+def _counts(cells: pd.DataFrame, rows: pd.DataFrame, columns: pd.DataFrame, request: Request) -> np.ndarray:
+    limits.check("cells", cells.size, limits.CELLS, "Merge some rows or columns.")
+    for side in rows, columns:
+        if side.shape[1] == 1:  # the last may be a total
+            limits.check("levels", len(side) - 1, limits.LEVELS, "Merge some rows or columns.")
+    entries = pd.Series(cells.astype(object).to_numpy().ravel(), index=cells.index.repeat(cells.shape[1]))
+    return as_counts(
+        text_column(entries.map(label, na_action="ignore")), "the cross-tabulation", request
+    ).to_numpy()
 
 
 def _from_spss(rows: pd.DataFrame, request: Request) -> pd.DataFrame:

@@ -8,19 +8,22 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from pandas.errors import DtypeWarning
 
-from .. import limits
 from ..errors import TableError
-from .printed_tables import BARRED, RULED, aligned_cells, by_position, is_spaced, split
+from .missing import with_bare_na_marked
+from .printed_tables import PRINTED, by_position, main_paragraph, spaced_rows
 from .raw_sheet import HEAD, Sheet, check_entries, from_rows, text_column, with_corner
 from .request import Request
 
-PRINTED = 200_000  # the most characters in a table that is cut by position
+# Stata parts labels from counts with a bar, but one count from the next with spaces.
+BARRED = re.compile(r"(?m)\| +[\d,]+ {2,}[\d,]+ .*\|")
+RULED = re.compile(r"(?m)\||^[-+]+\r?$")
+ONE_COLUMN = "\x1f"  # a separator that no text has
 # Numbers that mean the same in every locale, and lose no leading zero.
 PLAIN = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?|")
 GROUPED = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})?|0|")
@@ -31,31 +34,32 @@ def delimited_sheet(text: str, source: str | bytes, request: Request) -> Sheet:
     declared = re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE)
     text = text[declared.end() :] if declared else text
     if len(text) < PRINTED and BARRED.search(text):
-        return from_rows(by_position(RULED.sub(" ", text)), ".", request.missing)
+        return from_rows(by_position(RULED.sub(" ", text)))
+    delimiter = declared[1] if declared else _delimiter(_start(text))
+    request.usual_decimal = "." if delimiter in (",", None) else None
+    text = with_bare_na_marked(text, delimiter or " ", request)
+    if delimiter is None and (spaced := spaced_rows(text)):
+        return from_rows(spaced)
+    unchanged = isinstance(source, bytes) and text.isascii() and len(text) == len(source)
+    content = cast(bytes, source) if unchanged else text.encode(errors="replace")
+    return _split(text, content, delimiter or ONE_COLUMN, request)
+
+
+def _start(text: str) -> str:
+    """Enough of the text for its first rows."""
     ends = islice(re.finditer("\n", text[:2_000_000]), 10 * HEAD, None)
-    start = text[: next((end.end() for end in ends), 2_000_000)]  # enough for the first rows
-    delimiter = declared[1] if declared else _delimiter(start)
-    usual = "." if delimiter in (",", None) else None
-    unchanged = text.isascii() and len(text) == len(source)
-    content = source if unchanged and isinstance(source, bytes) else text.encode(errors="replace")
-    if delimiter is None:
-        if cell := aligned_cells(start):
-            limits.check("bytes parted by spaces", len(content), limits.SPACED_BYTES, "Save it as CSV.")
-            limits.check(
-                "lines parted by spaces", _line_count(content), limits.SPACED_LINES, "Save it as CSV."
-            )
-            return from_rows(split(text.splitlines(), cell), usual, request.missing)
-        if is_spaced(start):
-            limits.check("characters of a printed table", len(text), PRINTED, "Save it as CSV.")
-            return from_rows(by_position(text), usual, request.missing)
-    delimiter = delimiter or "\x1f"  # one column
+    return text[: next((end.end() for end in ends), 2_000_000)]
+
+
+def _split(text: str, content: bytes, delimiter: str, request: Request) -> Sheet:
+    """A short file is split in Python, and the body of a long one by pandas."""
+    start = _start(text)
     rows = list(islice(_rows(start, delimiter), HEAD + 1))
     width = max(map(len, rows), default=0)
     check_entries(_line_count(content), width)
     if len(rows) <= HEAD and len(start) == len(text):
-        rows = list(_rows(text, delimiter, check_quotes=True))
-        return from_rows(with_corner(rows), usual, request.missing)
-    sample = from_rows(with_corner(rows), usual, []).head
+        return from_rows(with_corner(list(_rows(text, delimiter, check_quotes=True))))
+    sample = from_rows(with_corner(rows)).head
 
     def body(first: int) -> pd.DataFrame:
         # Cutting the header off here is much quicker than having pandas skip it.
@@ -66,11 +70,11 @@ def delimited_sheet(text: str, source: str | bytes, request: Request) -> Sheet:
         cells = _long_body(content, offset, delimiter, kinds, first)
         cells.index = pd.RangeIndex(first + 1, first + 1 + len(cells))
         return pd.DataFrame(
-            {j: v if v.dtype.kind == "f" else text_column(v, request.missing) for j, v in cells.items()},
+            {j: v if v.dtype.kind == "f" else text_column(v) for j, v in cells.items()},
             copy=False,
         )
 
-    return Sheet(sample, body, usual)
+    return Sheet(sample, body)
 
 
 def _rows(text: str, delimiter: str, check_quotes: bool = False) -> Iterator[list[str]]:
@@ -103,7 +107,9 @@ def _delimiter(text: str) -> str | None:
             return 0
         return Counter(widths[i] for i in split).most_common(1)[0][1]
 
-    scores = {delimiter: score(delimiter) for delimiter in "\t;|," if delimiter in text}
+    table = main_paragraph(text)  # commas in the prose above a table say nothing of it
+    table = table if table.count("\n") > 2 else text
+    scores = {delimiter: score(delimiter) for delimiter in "\t;|," if delimiter in table}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] else None
 
@@ -119,7 +125,7 @@ def _kind(cells: tuple[str, ...], request: Request) -> str | None:
     distinct = set(cells)
     if any(cell[:1].isalpha() and cell.lower() not in ("true", "false") for cell in distinct):
         return None
-    if request.decimal == "," or request.missing or len(distinct) < HEAD / 3:
+    if request.decimal == "," or len(distinct) < HEAD / 3:
         # pandas may turn categories into numbers, which is harmless only for plain whole ones.
         return "category" if all(PLAIN.fullmatch(cell) and "." not in cell for cell in distinct) else "object"
     doubtful = all(map(GROUPED.fullmatch, cells)) and any("." in cell for cell in cells)

@@ -1,4 +1,4 @@
-"""From a path, an upload or pasted text to cells."""
+"""From a path, an upload or pasted text to cells. A file is known by how it starts, not by its name."""
 
 import os
 import re
@@ -6,48 +6,57 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from .. import limits
-from ..errors import AmbiguityError, Option, TableError
+from ..errors import Option, TableError
+from . import statistical_files
 from .arff import SIGN, arff_rows
 from .delimited import delimited_sheet
+from .printed_blocks import printed_counts
 from .raw_sheet import Sheet
 from .request import Request
+from .workbook import workbook_sheet
 
 TOO_LARGE = "Open it with Polars or DuckDB, and count it with ll.tabulate()."
-ENCODINGS = {
-    "Western European": "cp1252",
-    "Central European": "cp1250",
-    "Cyrillic": "cp1251",
-    "Japanese": "cp932",
-    "Chinese": "gbk",
-    "old Mac": "mac_roman",
-    "Unicode": "utf-8",
+READERS = {
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": workbook_sheet,
+    rb"\$FL[23]@": statistical_files.spss,
+    rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01": statistical_files.stata,
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|RD[AX][23]\n|X\n\0\0|A\n[23]\n\d{6}\n": statistical_files.r_data,
+    rb"PAR1\x15": statistical_files.parquet,
 }
+REFUSED = {
+    rb"\x89PNG": "a PNG picture",
+    rb"\xff\xd8\xff": "a JPEG picture",
+    rb"GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|\0...ftyp": "a picture or a film",
+    rb"%PDF": "a PDF document",
+    rb"\{\\rtf": "an RTF document",
+    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*": "a SAS file",
+    rb".{0,60}SPSS PORT FILE": "an SPSS portable file",
+    rb"SQLite format 3": "an SQLite database",
+    rb"....Standard (Jet|ACE) DB": "an Access database",
+    rb"\x89HDF": "an HDF5 file",
+    rb"MATLAB \d": "a MATLAB file",
+    rb"ARROW1|FEA1": "a Feather file",
+    rb"\x80[\x02-\x05]|\x93NUMPY": "a Python pickle or array",
+    rb"7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd": "a compressed archive",
+}
+MARKUP = {r"<!doctype|<html|<table": "a web page", r"<\?xml": "XML", r'\[?\s*\{\s*"|\[\s*\n': "JSON"}
 
 
 def opened(source: Any, request: Request) -> Sheet | pd.DataFrame:
-    """The cells of a file or of pasted text. ARFF declares its columns, and comes as a data frame."""
+    """The cells of a file or of pasted text. A format that declares its columns comes as a data frame."""
     content = _content(source)
     limits.check("bytes", len(content), limits.FILE_BYTES, TOO_LARGE)
-    if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
-        from .workbook import workbook_sheet
-
-        return workbook_sheet(content, request)
-    text = content if isinstance(content, str) else _decoded(content, request)
-    if "\0" in text:
-        raise TableError(
-            "This has NUL characters. Save it as CSV or xlsx, or name its ", Option("encoding"), "."
-        )
-    text = text.lstrip("\ufeff").removesuffix("\x1a")
-    if text[:100].lstrip().startswith("```"):  # pasted with its Markdown fence
-        text = re.sub(r"(?m)^[ \t]*```.*", "", text)
-    if SIGN.search(text[:100_000].replace("\r", "\n")):
-        return arff_rows(re.sub(r"\r\n?", "\n", text))
-    if text.lstrip()[:20].lower().startswith(("<!doctype", "<html", "<?xml", '{"', '[{"', "{\n", "[\n")):
-        raise TableError("This is a web page, XML or JSON, not a table. Save the table as CSV or xlsx.")
-    return delimited_sheet(text, content, request)
+    if isinstance(content, str):
+        return _from_text(content, content, request)
+    for start, reader in READERS.items():
+        if re.match(start, content, re.DOTALL):
+            return reader(content, request)
+    for start, name in REFUSED.items():
+        if re.match(start, content, re.DOTALL):
+            raise TableError(f"This is {name}, which cannot be read. Save it as CSV or xlsx.")
+    return _from_text(_decoded(content, request), content, request)
 
 
 def _content(source: Any) -> str | bytes:
@@ -74,25 +83,34 @@ def _content(source: Any) -> str | bytes:
 
 
 def _decoded(content: bytes, request: Request) -> str:
-    if content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"PAR1", b"$FL2")):
-        raise TableError(
-            "This is neither text nor xlsx; it may be an old .xls, compressed, or locked with a password. "
-            "Save it as CSV or xlsx."
-        )
+    from bs4 import UnicodeDammit
+
     if request.encoding:
         try:
             return content.decode(request.encoding)
         except (UnicodeError, LookupError, TypeError) as error:
-            raise TableError(
-                f"Cannot read the file as {request.encoding!r} ({error}). Try another."
-            ) from None
-    # These are what Excel writes in Western locales. Text that makes no sense in any of them has no match.
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False).best()
-    if match is None:
-        raise AmbiguityError(
-            "The file's encoding is unclear. Save it as CSV UTF-8, or say which it is.",
-            {script: {"encoding": name} for script, name in ENCODINGS.items()},
+            raise TableError(f"The file is not {request.encoding!r} ({error}). Try another.") from None
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    if content and decoded.contains_replacement_characters:
+        raise TableError(
+            "This is not text in a usual encoding. If it is text, pass ", Option("encoding"), "."
         )
-    if match.encoding == "cp1252":
-        request.notes.append("The text is not UTF-8 and was read as Windows-1252; encoding= changes that.")
-    return str(match)
+    if not (used := decoded.original_encoding or "utf").startswith("utf"):
+        request.notes.append(f"The text is not UTF-8 and was read as {used.title()}; encoding= changes that.")
+    return (decoded.unicode_markup or "") if content else ""
+
+
+def _from_text(text: str, content: str | bytes, request: Request) -> Sheet | pd.DataFrame:
+    if "\0" in text:
+        raise TableError("This has NUL characters. Save it as CSV, or name its ", Option("encoding"), ".")
+    text = text.lstrip("\ufeff").removesuffix("\x1a")
+    start = text[:100_000].lstrip()
+    if start.startswith("```"):  # pasted with its Markdown fence
+        text = re.sub(r"(?m)^[ \t]*```.*", "", text)
+    if SIGN.search(start):
+        return arff_rows(text, request)
+    for opening, name in MARKUP.items():
+        if re.match(opening, start, re.IGNORECASE):
+            raise TableError(f"This is {name}, not a table. Save the table as CSV or xlsx.")
+    printed = printed_counts(text)
+    return delimited_sheet(text, content, request) if printed is None else printed

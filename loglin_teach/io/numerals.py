@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..errors import AmbiguityError
+from .request import Request
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -37,24 +38,24 @@ def parse(texts: Iterable[str], decimal: str) -> np.ndarray:
     return np.array([float(text.translate(marks)) if fits(text) else np.nan for text in texts])
 
 
-def decimal_mark(texts: list[str], where: str, usual: str | None, notes: list[str]) -> str:
-    """The mark under which most of the texts are numbers. ``usual`` is the one that the format implies."""
+def decimal_mark(texts: list[str], where: str, request: Request) -> str:
+    """The mark asked for, or else the one under which most of the texts are numbers."""
+    if request.decimal:
+        return request.decimal
     marked = [text for text in texts if "," in text or "." in text]
     fitting = {mark: [text for text in marked if fits.fullmatch(text)] for mark, fits in PATTERNS.items()}
-    both = fitting["."]
-    if both != fitting[","] or not both:
+    if fitting["."] != fitting[","] or not fitting["."]:
         return max(fitting, key=lambda mark: len(fitting[mark]))
-    # All that is left is the likes of 12,480: one mark and three digits.
-    example = both[0]
+    return _for_three_digits(fitting["."], [t for t in texts if t.isdigit() and t != "0"], where, request)
+
+
+def _for_three_digits(both: list[str], bare: list[str], where: str, request: Request) -> str:
+    """Settle the likes of 12,480, which suit ``both`` marks, by the ``bare`` numbers and the format."""
+    example, usual = both[0], request.usual_decimal
     mark, other = (",", ".") if "," in example else (".", ",")
-    bare = [text for text in texts if text.isdigit() and text != "0"]
     if all(mark in text for text in both):
-        # No format writes 12.480 beside 874 as decimals, and only eighths give 1.125 beside 2 and 3.
-        padded = any(text.endswith("0") for text in both)
-        eighths = all(text.endswith(("125", "375", "625", "875")) for text in both)
-        unlike_decimals = padded or (len(bare) > 1 and not eighths and usual != mark)
-        if usual == other or (bare and unlike_decimals and max(map(len, bare)) <= 3):
-            notes.append(f"In {where}, {example!r} was read as {example.replace(mark, '')}.")
+        if usual == other or _are_thousands(both, bare, usual == mark):
+            request.notes.append(f"In {where}, {example!r} was read as {example.replace(mark, '')}.")
             return other
         if usual == mark and not bare:
             return mark
@@ -66,3 +67,11 @@ def decimal_mark(texts: list[str], where: str, usual: str | None, notes: list[st
             f"it is {units} and a fraction": {"decimal": mark},
         },
     )
+
+
+def _are_thousands(both: list[str], bare: list[str], usually_decimals: bool) -> bool:
+    """No format writes 12.480 beside 874 as decimals, and only eighths give 1.125 beside 2 and 3."""
+    padded = any(text.endswith("0") for text in both)
+    eighths = all(text.endswith(("125", "375", "625", "875")) for text in both)
+    unlike_decimals = padded or (len(bare) > 1 and not eighths and not usually_decimals)
+    return bool(bare) and unlike_decimals and max(map(len, bare)) <= 3

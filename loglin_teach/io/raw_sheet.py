@@ -1,9 +1,9 @@
 """Cells of text, wherever they came from."""
 
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from string import ascii_letters, digits
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,6 @@ class Sheet(NamedTuple):
 
     head: list[list[str]]
     body: Callable[[int], pd.DataFrame]
-    usual_decimal: str | None
 
 
 def clean(text: str) -> str:
@@ -34,7 +33,7 @@ def clean(text: str) -> str:
     return " ".join(text.split())
 
 
-def text_column(values: pd.Series, missing: Iterable[str] = ()) -> pd.Series:
+def text_column(values: pd.Series) -> pd.Series:
     """A column of text as a categorical of clean labels, in the order met."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         codes, distinct = values.cat.codes.to_numpy(), values.cat.categories
@@ -49,8 +48,7 @@ def text_column(values: pd.Series, missing: Iterable[str] = ()) -> pd.Series:
     joined = "\0".join(labels)
     if clean(joined) != joined or " \0" in joined or "\0 " in joined:
         labels = list(map(clean, labels))
-    blank = {"", *missing}
-    found = np.array([None if text in blank else text for text in labels], dtype=object)
+    found = np.array([text or None for text in labels], dtype=object)
     recode = np.full(len(distinct) + 1, -1, dtype=np.min_scalar_type(-len(labels) - 1))
     recode[met], levels = pd.factorize(found)
     return pd.Series(
@@ -75,7 +73,7 @@ def check_entries(rows: int, width: int) -> None:
     limits.check("entries", rows * width, limits.FILE_ENTRIES, "Keep fewer columns.")
 
 
-def from_rows(rows: list[list[str]], usual_decimal: str | None, missing: list[str]) -> Sheet:
+def from_rows(rows: list[list[str]]) -> Sheet:
     """A sheet whose rows are all at hand."""
     width = max(map(len, rows), default=0)
     check_entries(len(rows), width)
@@ -83,9 +81,9 @@ def from_rows(rows: list[list[str]], usual_decimal: str | None, missing: list[st
 
     def body(start: int) -> pd.DataFrame:
         cells = pd.DataFrame(padded[start:], index=range(start + 1, len(rows) + 1), dtype=object)
-        return pd.DataFrame({j: text_column(cells[j], missing) for j in cells}, index=cells.index)
+        return pd.DataFrame({j: text_column(cells[j]) for j in cells}, index=cells.index)
 
-    return Sheet([list(map(clean, row)) for row in padded[:HEAD]], body, usual_decimal)
+    return Sheet([list(map(clean, row)) for row in padded[:HEAD]], body)
 
 
 def texts(values: pd.Series) -> list[str]:
@@ -99,7 +97,7 @@ def only(body: pd.DataFrame, keep: np.ndarray) -> pd.DataFrame:
         return body
     columns = {}
     for name, values in body[keep].items():
-        if texts(values) and not values.cat.ordered:
+        if texts(values) and not is_declared(values):
             used = np.bincount(values.cat.codes.to_numpy(dtype=int) + 1, minlength=len(texts(values)) + 1)
             values = values.cat.set_categories(values.cat.categories[used[1:] > 0])
         columns[name] = values
@@ -110,3 +108,14 @@ def row_text(body: pd.DataFrame, position: int) -> list[str]:
     """One row of a body, with "" for a blank."""
     cells = (values.iat[position] for _, values in body.items())
     return ["" if pd.isna(cell) else str(cell) for cell in cells]
+
+
+def is_declared(values: pd.Series) -> bool:
+    """Whether a column's levels and their order were declared, as in ARFF, SPSS and R."""
+    return bool(getattr(values.dtype, "ordered", False))
+
+
+def is_alphabetical(levels: list[Any]) -> bool:
+    """Whether words are in the order that R and pandas give them unasked."""
+    words = all(isinstance(level, str) and not is_number(level) for level in levels)
+    return words and levels in (sorted(levels), sorted(levels, key=str.casefold))

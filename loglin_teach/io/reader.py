@@ -5,12 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import Option, TableError, check_choice, listing
-from ..tables.columns import alike_levels, is_measurement, is_numeric
-from ..tables.labelled import label, several
 from ..tables.table import Table
-from .pipeline import Reading, read
-from .request import FORMS, Request
+from .pipeline import read
+from .request import Request
 
 
 def read_table(
@@ -19,12 +16,15 @@ def read_table(
     count: str | bool | None = None,
     *,
     exposure: str | None = None,
+    successes: str | None = None,
     bins: Mapping[str, Any] | None = None,
+    order: Mapping[str, Iterable[str]] | None = None,
     form: str | None = None,
     totals: bool | None = None,
     blanks: int | None = None,
     header_rows: int | None = None,
     missing: Iterable[Any] = (),
+    labels: Iterable[str] = (),
     sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
@@ -32,7 +32,7 @@ def read_table(
     strata: str | None = None,
     cluster: str | None = None,
 ) -> Table:
-    """Read a CSV, TSV, xlsx or ARFF file, pasted text, or the result of ``crosstab`` or ``value_counts``.
+    """Read a file, pasted text, or the result of ``crosstab`` or ``value_counts``.
 
     Most files need no other argument. Where the data could mean two things, the refusal names the one to
     pass.
@@ -40,8 +40,13 @@ def read_table(
     Parameters
     ----------
     source : path, text, bytes, file or pandas object
+        A file may be text, a spreadsheet, ARFF or Parquet, or come from SPSS, Stata or R.
     variables, count, exposure, bins, weights, strata, cluster : optional
         As in ``ll.tabulate``.
+    successes : str, optional
+        A column that counts the successes among the trials in ``count``. It becomes a no-or-yes variable.
+    order : dict, optional
+        The order of some variables' levels, as in ``table.reorder``.
     form : {"cases", "frequency", "crosstab"}, optional
         How the data is laid out.
     totals : bool, optional
@@ -50,10 +55,10 @@ def read_table(
         Says that a blank count means no cases.
     header_rows : int, optional
         2 or more, if rows of units or of wording stand under the names; 1 if none does.
-    missing : list
-        Entries that stand for a missing value, such as ["NA", -9].
+    missing, labels : list
+        Entries that stand for a missing value, such as ["NA", -9], and entries that only look as if they do.
     sheet : str or int, optional
-        The workbook's sheet.
+        The workbook's sheet, or the object in an .rda file.
     encoding : str, optional
         The text's encoding, such as "cp1250".
     decimal : {".", ","}, optional
@@ -72,23 +77,9 @@ def read_table(
     (400, 'Read as a cross-tabulation.')
     """
     request = Request(
-        variables=None if variables is None else several(variables),
-        count=count,
-        exposure=exposure,
-        bins=bins,
-        form=form,
-        totals=totals,
-        blanks=blanks,
-        header_rows=header_rows,
-        missing=several(missing),
-        sheet=sheet,
-        encoding=encoding,
-        decimal=decimal,
-        weights=weights,
-        strata=strata,
-        cluster=cluster,
-    )
-    request = _checked(request)
+        variables, count, exposure, successes, bins, order, form, totals, blanks, header_rows,
+        missing, labels, sheet, encoding, decimal, weights, strata, cluster,
+    )  # fmt: skip
     return read(source, request).table(request)
 
 
@@ -97,6 +88,7 @@ def read_rows(
     *,
     header_rows: int | None = None,
     missing: Iterable[Any] = (),
+    labels: Iterable[str] = (),
     sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
@@ -106,20 +98,13 @@ def read_rows(
     Parameters
     ----------
     source : path, text, bytes or file
-    header_rows : int, optional
-        2 or more, if rows of units or of wording stand under the names; 1 if none does.
-    missing : list
-        Entries that stand for a missing value, such as ["NA", -9].
-    sheet : str or int, optional
-        The workbook's sheet.
-    encoding : str, optional
-        The text's encoding, such as "cp1250".
-    decimal : {".", ","}, optional
+    header_rows, missing, labels, sheet, encoding, decimal : optional
+        As in ``ll.read_table``.
 
     Returns
     -------
     data frame
-        ARFF's nominal attributes are ordered categoricals.
+        Levels that the file declares make ordered categoricals.
 
     Examples
     --------
@@ -127,70 +112,12 @@ def read_rows(
     >>> int(rows["humidity"].max()), list(rows["outlook"].cat.categories)
     (96, ['sunny', 'overcast', 'rainy'])
     """
-    request = _checked(
-        Request(
-            header_rows=header_rows, missing=several(missing), sheet=sheet, encoding=encoding, decimal=decimal
-        )
+    request = Request(
+        header_rows=header_rows,
+        missing=missing,
+        labels=labels,
+        sheet=sheet,
+        encoding=encoding,
+        decimal=decimal,
     )
-    return _frame(read(source, request, rows_only=True), request)
-
-
-def _checked(request: Request) -> Request:
-    """Refuse arguments that make no sense, and put names into text."""
-    if request.form is not None:
-        check_choice("form", request.form, FORMS)
-    if request.decimal is not None:
-        check_choice("decimal mark", request.decimal, ".,")
-    if request.blanks not in (None, 0) or request.totals not in (None, True, False):
-        raise TableError("blanks= can only be 0, and totals= only True or False.")
-    if request.header_rows is not None and not (
-        isinstance(request.header_rows, int) and request.header_rows > 0
-    ):
-        raise TableError("header_rows= must be a whole number, 1 or more.")
-    if request.count is not None and request.form == "crosstab":
-        raise TableError(
-            "A cross-tabulation has no one column of counts. Leave out ",
-            Option("count"),
-            " or ",
-            Option("form"),
-            ".",
-        )
-    if not isinstance(request.bins, Mapping | None):
-        raise TableError('Give the bins as a dictionary, such as {"age": 4} or {"age": [30, 60]}.')
-    if request.variables is not None:
-        request.variables = [label(name) for name in several(request.variables)]
-    sampling = request.sampling
-    sampling.refuse_beside(count=request.count, exposure=request.exposure)
-    if sampling.columns or request.count is False:
-        if request.form not in (None, "cases"):
-            raise TableError("With those arguments each row is one case. Leave out ", Option("form"), ".")
-        request.form, request.count = "cases", None
-    request.count = None if request.count is None else label(request.count)
-    request.missing = [label(entry) for entry in several(request.missing)]
-    return request
-
-
-def _frame(reading: Reading, request: Request) -> pd.DataFrame:
-    columns = {}
-    for name in reading.columns:
-        values = reading.column(name, request)
-        if is_numeric(values):
-            whole = (values % 1 == 0).all() and values.abs().max() < 1e15
-            values = values.astype("int64") if whole else values
-        elif not values.cat.ordered:
-            words = values[pd.to_numeric(values.astype(object), errors="coerce").isna()].dropna().unique()
-            if len(words) and is_measurement(values, 0):
-                raise TableError(
-                    f"{name!r} holds numbers, but also {listing(words, 3)}. Correct that, or, if it "
-                    "stands for a missing value, pass ",
-                    Option("missing", list(words[:3])),
-                    ".",
-                )
-            values = values.astype(object).infer_objects()
-        columns[name] = values
-    frame = pd.DataFrame(columns).reset_index(drop=True)
-    for name, values in columns.items():
-        if not is_numeric(values):
-            request.notes += alike_levels(name, values.dropna().unique().tolist())
-    frame.attrs["notes"] = tuple(request.notes)
-    return frame
+    return read(source, request, rows_only=True).frame(request)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..errors import AmbiguityError, TableError, listing
 from .column_values import holds_values
+from .missing import AMONG_NUMBERS
 from .numerals import is_number
 from .raw_sheet import only, row_text, texts
 from .request import Request
@@ -36,15 +37,22 @@ def _subheads(body: pd.DataFrame) -> int:
     sure = [i + 1 for i in range(odd) if all(map(SURE.fullmatch, row_text(body, i)))]
     if sure or not odd:
         return max(sure, default=0)
-    # A label met only once is a surprise where labels repeat, and a word is one among numbers.
-    row = row_text(body, 0)
-    telling = [j for j in body if row[j] and (holds_values(body[j]) or len(texts(body[j])) <= len(body) / 4)]
-    if len(telling) < 2 or len(body) < 12:
+    if not _is_a_surprise(body):
         return 0
+    row = row_text(body, 0)
     raise AmbiguityError(
         f"Row {body.index[0]} ({listing((cell[:40] for cell in row if cell), 3)}) is unlike the rows below.",
         {"it is part of the header": {"header_rows": odd + 1}, "it is data": {"header_rows": 1}},
     )
+
+
+def _is_a_surprise(body: pd.DataFrame) -> bool:
+    """Whether the first row has lone labels where others repeat, words among numbers, or questions."""
+    row = row_text(body, 0)
+    telling = [j for j in body if row[j] and (holds_values(body[j]) or len(texts(body[j])) <= len(body) / 4)]
+    wording = [cell for cell in row if cell.endswith("?") or cell.count(" ") > 2]
+    repeats = any(len(texts(body[j])) < len(body) for j in body)
+    return (len(telling) > 1 and len(body) >= 12) or (len(wording) > 1 and repeats)
 
 
 def _is_apart(body: pd.DataFrame, position: int) -> bool:
@@ -52,6 +60,7 @@ def _is_apart(body: pd.DataFrame, position: int) -> bool:
     cells = {j: cell for j, cell in enumerate(row_text(body, position)) if cell}
     return len(cells) > 1 and not any(
         is_number(cell)
+        or cell in AMONG_NUMBERS
         or (cell == "-" and "+" in texts(body[j]))
         # A dash may well come again among counts, where it stands for none.
         or ((body[j] == cell).sum() > 1 and not holds_values(body[j]))

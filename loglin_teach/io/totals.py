@@ -10,6 +10,7 @@ from ..tables.checks import decimals_of
 from .numerals import is_value
 from .raw_sheet import row_text, texts
 from .request import Request
+from .roles import LONGEST_TABLE
 
 WORDS = (
     "(?:sub-?)?total[est]?|totaal|totaux|gesamt(?:summe|ergebnis)?|insgesamt|sum|summ[ae]|suma|razem"
@@ -24,6 +25,7 @@ MAYBE = re.compile(
     re.I,
 )
 
+MOST_CHECKED = 500  # levels whose arithmetic is tried
 Level = tuple[str, str]
 
 
@@ -32,31 +34,37 @@ def without_totals(labels: pd.DataFrame, counts: pd.Series, request: Request) ->
     keep = np.ones(len(labels), dtype=bool)
     if request.totals is False:
         return keep, False
-    met = {name: [str(level) for level in texts(labels[name]) or labels[name].unique()] for name in labels}
-    named = [
-        (name, level)
-        for name, levels in met.items()
-        for level in levels
-        if len(levels) > 1 and (SURE.fullmatch(level) or MAYBE.fullmatch(level))
+    found = _named_like_totals(labels)
+    if not found and len(labels) > LONGEST_TABLE:
+        return keep, False
+    text = labels.astype(object).fillna("").astype(str)
+    found, doubtful = _checked(text, counts, found)
+    if doubtful and not request.totals:
+        raise _question(doubtful[0], "is named like a total, but is not the sum of the other levels")
+    if len(labels) <= LONGEST_TABLE:
+        found += _unnamed(text, counts, found, request)
+    if found:
+        keep = ~_rows(text, found)
+        request.notes.append(f"Left out as totals: {listing(f'{name} = {level}' for name, level in found)}.")
+    return keep, bool(not doubtful and counts[~keep].notna().any())
+
+
+def _named_like_totals(labels: pd.DataFrame) -> list[Level]:
+    levels = [
+        (name, str(level)) for name in labels if len(texts(labels[name])) > 1 for level in texts(labels[name])
     ]
-    found = named if len(named) < 500 else [level for level in named if SURE.fullmatch(level[1])]
-    text = labels.astype(object).fillna("").astype(str) if found or len(labels) < 20_000 else labels
+    named = [level for level in levels if SURE.fullmatch(level[1]) or MAYBE.fullmatch(level[1])]
+    return named if len(named) < MOST_CHECKED else [level for level in named if SURE.fullmatch(level[1])]
+
+
+def _checked(text: pd.DataFrame, counts: pd.Series, found: list[Level]) -> tuple[list[Level], list[Level]]:
+    """The levels that the arithmetic does not show to be ordinary, and those of them that do not add up."""
     while True:
         verdicts = {level: _adds_up(text, counts, level, found) for level in found}
         plain = [level for level in found if verdicts[level] == "no" and not _is_sure(level, found)]
         if not plain:
-            break
+            return found, [level for level in found if verdicts[level] != "yes"]
         found = [level for level in found if level != plain[0]]
-    doubtful = [level for level in found if verdicts[level] != "yes"]
-    if doubtful and not request.totals:
-        raise _question(doubtful[0], "is named like a total, but is not the sum of the other levels")
-    if len(labels) < 20_000:
-        found += _unnamed(text, counts, found, met, request)
-    for name, level in found:
-        keep &= (text[name] != level).to_numpy()
-    if found:
-        request.notes.append(f"Left out as totals: {listing(f'{name} = {level}' for name, level in found)}.")
-    return keep, bool(not doubtful and counts[~keep].notna().any())
 
 
 def total_row(cases: pd.DataFrame) -> str:
@@ -89,24 +97,11 @@ def _rows(text: pd.DataFrame, levels: list[Level]) -> np.ndarray:
 def _adds_up(text: pd.DataFrame, counts: pd.Series, level: Level, found: list[Level]) -> str:
     """Say "yes" if a level's cells are the sums of others, "more" if they are never less, and else "no"."""
     name, word = level
-    parts = ~_rows(text, found)
     mine = (text[name] == word).to_numpy() & counts.notna().to_numpy()
     if not mine.any():
         return "yes" if SURE.fullmatch(word) else "no"
-    # Where two totals cross, either will do as a check; blanks beside a total mean "every level".
-    totals = text[mine].copy()
-    for other, total in found:
-        match = MAYBE.fullmatch(total)
-        part = match and (match["after"] or match["before"])
-        totals.loc[totals[other] == total, other] = part if part and (text[other] == part).any() else ""
-    values, sums, terms = counts[mine].to_numpy(), np.zeros(len(totals)), np.zeros(len(totals))
-    patterns = (totals != "").to_numpy()
-    for pattern in np.unique(patterns, axis=0):
-        keys, these = list(text.columns[pattern]), (patterns == pattern).all(axis=1)
-        groups = counts[parts].groupby([text.loc[parts, key] for key in keys] or np.zeros(parts.sum()))
-        figures = groups.agg(["sum", "size"])
-        wanted = totals[these].set_index(keys).index if keys else np.zeros(these.sum())
-        sums[these], terms[these] = figures.reindex(wanted).fillna(0).to_numpy().T
+    values = counts[mine].to_numpy()
+    sums, terms = _sums(text, counts, text[mine].copy(), found)
     known = counts.dropna()
     decimals = decimals_of(known)
     slack = 0.5 * 10.0**-decimals * (terms + 1) if decimals else 0  # each weight was rounded on its own
@@ -115,16 +110,28 @@ def _adds_up(text: pd.DataFrame, counts: pd.Series, level: Level, found: list[Le
     return "more" if (values >= sums).all() and terms.min() > 1 and len(values) > 1 else "no"
 
 
-def _unnamed(
-    text: pd.DataFrame, counts: pd.Series, found: list[Level], met: dict[str, list[str]], request: Request
-) -> list[Level]:
+def _sums(text: pd.DataFrame, counts: pd.Series, totals: pd.DataFrame, found: list[Level]) -> np.ndarray:
+    """What each of some ``totals`` should come to, and from how many cells."""
+    # Where two totals cross, either will do as a check; blanks beside a total mean "every level".
+    for other, total in found:
+        match = MAYBE.fullmatch(total)
+        part = match and (match["after"] or match["before"])
+        totals.loc[totals[other] == total, other] = part if part and (text[other] == part).any() else ""
+    parts, patterns, figures = ~_rows(text, found), (totals != "").to_numpy(), np.zeros((len(totals), 2))
+    for pattern in np.unique(patterns, axis=0):
+        keys, these = list(text.columns[pattern]), (patterns == pattern).all(axis=1)
+        groups = counts[parts].groupby([text.loc[parts, key] for key in keys] or np.zeros(parts.sum()))
+        wanted = totals[these].set_index(keys).index if keys else np.zeros(these.sum())
+        figures[these] = groups.agg(["sum", "size"]).reindex(wanted).fillna(0).to_numpy()
+    return figures.T
+
+
+def _unnamed(text: pd.DataFrame, counts: pd.Series, found: list[Level], request: Request) -> list[Level]:
     """Last levels that are the sums of the others, whatever they are called."""
     rest = ~_rows(text, found)
     text, counts = text[rest], counts[rest]
     done = {name for name, _ in found}
-    last = [
-        (name, text[name].iloc[-1]) for name in text if name not in done and len(met[name]) > 2 and len(text)
-    ]
+    last = [(name, text[name].iloc[-1]) for name in text if name not in done and text[name].nunique() > 2]
     sums = [
         level
         for level in last

@@ -22,7 +22,7 @@ from ..tables.columns import (
     row_counts,
 )
 from ..tables.labelled import label, several
-from ..tables.sampling import numbers_the_rows, require_frequencies
+from ..tables.sampling import require_frequencies, tells_rows_apart
 from ..tables.table import Table
 
 MANY_LEVELS = 100  # a column with more is left out unless named: no sample could pay for its links
@@ -126,7 +126,7 @@ def _add_factors(cases: Cases, factors: dict[str, Coded], rows: np.ndarray, miss
 
 def _require_frequencies(name: str, counts: np.ndarray, others: dict[str, pd.Series]) -> None:
     """Refuse sampling weights, which would make chance links look strong."""
-    labels = pd.DataFrame({key: values for key, values in others.items() if not numbers_the_rows(values)})
+    labels = pd.DataFrame({key: values for key, values in others.items() if not tells_rows_apart(values)})
     cells = len(labels.drop_duplicates())
     if cells == len(counts) and prod(labels.nunique().tolist()) > 2 * cells:
         cells = 1  # the rows differ only because there are so many columns

@@ -1,5 +1,6 @@
 """A model stated in plain words."""
 
+import re
 from collections.abc import Iterable
 from math import comb
 
@@ -15,6 +16,11 @@ def and_list(names: Iterable[str]) -> str:
     """Join names as a sentence would."""
     *first, last = names
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def quoted(name: str) -> str:
+    """A variable's name, in quotation marks if it is a phrase that would run into the sentence round it."""
+    return f"“{name}”" if name.count(" ") > 2 or "," in name or "?" in name else name
 
 
 def in_words(model: Outline) -> str:
@@ -33,7 +39,16 @@ def in_words(model: Outline) -> str:
     clauses += [_pattern(term, model) for term in model.cell_terms if _adds_anything(term, model)]
     if _independent_elsewhere(model):
         clauses.append(f"elsewhere {and_list(model.variables)} are independent")
-    return "; ".join(clauses) + "."
+    return _with_quotes("; ".join(clauses) + ".", model)
+
+
+def _with_quotes(sentence: str, model: Outline) -> str:
+    phrases = sorted((name for name in model.variables if quoted(name) != name), key=len, reverse=True)
+    return (
+        re.sub("|".join(map(re.escape, phrases)), lambda name: quoted(name[0]), sentence)
+        if phrases
+        else sentence
+    )
 
 
 def _used(model: Outline) -> list[str]:

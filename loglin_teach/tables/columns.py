@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .. import limits
-from ..errors import SOME_VARIABLES, Option, TableError, listing, unknown
+from ..errors import SOME_VARIABLES, AmbiguityError, Option, TableError, listing, unknown
 from .binning import Rule, rule
 from .checks import amounts
 from .labelled import label, several
@@ -77,9 +77,8 @@ def count_column(columns: dict[str, Any], count: object, taken: Iterable[str] = 
         return label(count)
     found = [name for name in columns if name.strip().lower() in COUNT_NAMES and name not in taken]
     if len(found) > 1:
-        raise TableError(
-            f"Any of {listing(found)} could hold the counts. Choose with ", Option("count", found[0]), "."
-        )
+        answers = {f"{name} holds the counts": {"count": name} for name in found}
+        raise AmbiguityError(f"Any of {listing(found)} could hold the counts.", answers)
     return found[0] if found else None
 
 
@@ -122,6 +121,14 @@ def _check_plan(chosen: Plan) -> None:
 def differs_in_most_rows(distinct: int, rows: float) -> bool:
     """Whether a column with this many different values is more like an id than a variable."""
     return distinct > max(FEW_VALUES, rows / 2)
+
+
+def numbers_the_rows(numbers: pd.Series) -> bool:
+    """Whether numbers count up one by one down the rows. A long run may skip some that were deleted."""
+    steps = numbers.diff().iloc[1:]
+    if len(numbers) < FEW_VALUES:
+        return len(numbers) > 3 and numbers.iloc[0] in (0, 1) and bool((steps == 1).all())
+    return numbers.is_unique and bool((steps == 1).mean() > 0.8)
 
 
 def is_measurement(values: pd.Series, rows: float) -> bool:

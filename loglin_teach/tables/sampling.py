@@ -22,6 +22,7 @@ FREQUENCY_NAME = re.compile(r"counts?|freq|frequency|n|fweights?", re.I)
 # Real frequencies come one to a cell or a few, and some are small. Weights that gross a sample up to its
 # population come many to a cell, and none is small.
 MANY_ROWS_A_CELL, SMALL_FREQUENCY = 10, 10
+MOST_BATCHES = 3  # times that a whole table may be listed, as when exports are joined
 SPARSE_GRID = 10  # combinations of labels for each row; past this, most real frequencies are 1
 
 
@@ -162,21 +163,23 @@ def require_counts(name: str, values: pd.Series, others: Mapping[str, pd.Series]
     """Ask before taking a column for the counts only because it is called n, as many other things are."""
     if name.strip().lower() != "n" or not others or not is_numeric(values) or (values == 1).all():
         return
-    labels = pd.DataFrame({other: others[other] for other in others if not numbers_the_rows(others[other])})
+    labels = pd.DataFrame({other: others[other] for other in others if not tells_rows_apart(others[other])})
     if labels.empty:
         return
     measured = any(is_measurement(labels[other], len(labels)) for other in labels)
     scattered = prod(labels.nunique().tolist()) > SPARSE_GRID * len(labels) and values.median() > 1
-    if measured or scattered or labels.duplicated().any():
+    repeats = labels.astype(str).value_counts()
+    in_batches = repeats.nunique() == 1 and repeats.max() <= MOST_BATCHES
+    if measured or scattered or not in_batches:
         raise AmbiguityError(
             f"{name!r} is named like a count, but the rows do not look like the cells of a table.",
             {f"{name} holds the counts": {"count": name}, "each row is one case": {"count": False}},
         )
 
 
-def numbers_the_rows(values: pd.Series) -> bool:
-    """Whether a column has a different value in every row."""
-    return len(values) > 1 and values.is_unique
+def tells_rows_apart(values: pd.Series) -> bool:
+    """Whether a column has a different value in every row, in more rows than chance would explain."""
+    return len(values) > 4 and values.is_unique
 
 
 def unused_weights(columns: Mapping[str, pd.Series], used: Iterable[str | None]) -> list[str]:

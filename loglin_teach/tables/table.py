@@ -216,12 +216,15 @@ class Table(Labelled):
             moves,
         )
 
-    def reorder(self, variable: str, levels: Sequence[Any]) -> "Table":
+    def reorder(
+        self, variable: str | Mapping[str, Iterable[object]], levels: Iterable[object] = ()
+    ) -> "Table":
         """Declare the order of a variable's levels. The first is the reference level.
 
         Parameters
         ----------
-        variable : str
+        variable : str or dict
+            A dictionary gives the levels of several variables.
         levels : list
             All of its levels.
 
@@ -234,6 +237,11 @@ class Table(Labelled):
         >>> ll.load("ucb_admissions").reorder("gender", ["female", "male"]).levels["gender"]
         ('female', 'male')
         """
+        if isinstance(variable, Mapping):
+            table = self
+            for name, each in variable.items():
+                table = table.reorder(name, each)
+            return table
         name = self.variables[self.axis(variable)]
         table = self.slice({name: several(levels)})
         if missing := [level for level in self._levels[name] if level not in table._levels[name]]:

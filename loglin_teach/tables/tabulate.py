@@ -1,13 +1,13 @@
 """From rows to a table."""
 
 from collections.abc import Iterable, Mapping
-from math import prod
+from math import inf, prod
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..errors import SOME_VARIABLES, TableError, listing
+from ..errors import SOME_VARIABLES, AmbiguityError, TableError, listing
 from .binning import binned
 from .checks import check_size
 from .columns import (
@@ -26,6 +26,7 @@ from .labelled import Levels
 from .sampling import Sampling, require_counts, require_frequencies, unused_weights
 from .table import Table, survey_table
 
+FEWEST_ROWS_OF_IDS = 5  # in fewer, the levels of a true variable may all differ by chance
 MOST_ROWS_OF_A_TABLE = 10_000  # a file with more rows than this is not checked for being one row a cell
 
 
@@ -91,7 +92,21 @@ def tabulate(
     if count is None and chosen.counts is not None:
         others = {name: values for name, values in columns.items() if name not in (chosen.counts, exposure)}
         require_counts(chosen.counts, columns[chosen.counts], others)
-    return counted(columns, chosen, weights, sampling)
+    table = counted(columns, chosen, weights, sampling)
+    if variables is None:
+        require_variables(table, chosen, len(frame))
+    return table
+
+
+def require_variables(table: Table, chosen: Plan, rows: int) -> None:
+    """Ask if a column that was taken for a variable by default has a level for each row."""
+    alone = [name for name, levels in table.levels.items() if len(levels) == rows and name not in chosen.bins]
+    if alone and rows >= FEWEST_ROWS_OF_IDS and len(table.variables) > 1:
+        others = [name for name in table.variables if name != alone[0]]
+        raise AmbiguityError(
+            f"{alone[0]!r} is different in every row, so it numbers the rows or copies the counts.",
+            {f"leave out {alone[0]}": {"variables": others}, "keep it": {"variables": list(table.variables)}},
+        )
 
 
 def is_crosstab(frame: pd.DataFrame) -> bool:
@@ -181,6 +196,10 @@ def _factor(
         return coded(
             binned(values, how, None if weighing is None else row_counts(columns[weighing].fillna(0)))
         )
+    if (
+        chosen.counts is not None and len(chosen.variables) == 1
+    ):  # a frequency distribution lists each value once
+        cases = inf
     if name not in chosen.bins and is_measurement(values, cases):
         raise measurement_refusal(name, values.nunique(), chosen.counts)
     return coded(values)

@@ -4,7 +4,9 @@ The first variable splits the rectangle into rows, the second splits each row in
 that each tile's area is in proportion to its count. Labels go on the left, top, right and bottom in turn.
 """
 
+import textwrap
 from itertools import permutations
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +16,12 @@ from ..tables.labelled import Levels
 from .formats import width as text_width
 from .numbers import shortened, wrapped
 
-LETTER, LINE = 6.3, 13  # the room that 11-pixel text takes
+LETTER, BOLD_LETTER, LINE = 6.3, 7, 13  # the room that 11-pixel text takes
 LEFT, TOP, RIGHT, BOTTOM = range(4)
 LABELLED = 8  # variables: two rings of labels a side
 SHORTEST_LABEL, LONGEST_LABEL = 7, 18  # characters
+MOST_LINES = 4
+LEADER = 13  # pixels between upright labels and the tiles, for the lines that join them
 GAP, WIDE_GAP, LEAST_SIDE = 5, 29, 40  # pixels
 Leader = list[tuple[float, float]]
 
@@ -58,14 +62,14 @@ class Ring(NamedTuple):
     def depth(self) -> float:
         """The room that the labels take, away from the tiles."""
         if self.upright:
-            return 12 + max(map(_length, self.texts))
+            return LEADER + 5 + max(map(_length, self.texts))
         return 9 + LINE * max(map(len, self.texts))
 
 
 def mosaic(levels: Levels, sizes: np.ndarray, width: int, height: int) -> Mosaic:
     """Lay out the tiles and labels of a table within a picture of this size."""
     limits.check("tiles", sizes.size, limits.MOSAIC_TILES, "Draw a margin or a slice of the table.")
-    rings = _rings(levels, width)
+    rings = _rings(levels, width, height)
     left, top, right, bottom = (_thickness(rings, side) for side in (LEFT, TOP, RIGHT, BOTTOM))
     frame = np.array(
         [left, top, max(width - left - right, LEAST_SIDE), max(height - top - bottom, LEAST_SIDE)]
@@ -99,7 +103,7 @@ def _outward(side: int) -> int:
     return -1 if side in (LEFT, TOP) else 1
 
 
-def _rings(levels: Levels, width: int) -> list[Ring]:
+def _rings(levels: Levels, width: int, height: int) -> list[Ring]:
     """The labels of the first variables. Those of the top and bottom lie flat if there is room."""
     most = int(np.clip(width / LETTER / (1.5 + len(levels)), SHORTEST_LABEL, LONGEST_LABEL))
     names = list(levels)[:LABELLED]
@@ -115,7 +119,23 @@ def _rings(levels: Levels, width: int) -> list[Ring]:
                 rings[d] = Ring(ring.name, texts, upright=False)
                 break
         repeats *= len(ring.texts)
-    return rings
+    down = height - _thickness(rings, TOP) - _thickness(rings, BOTTOM)
+    return [_unshortened(rings, d, levels, most, across if d % 2 else down) for d in range(len(rings))]
+
+
+def _unshortened(rings: list[Ring], d: int, levels: Levels, most: int, length: float) -> Ring:
+    """Upright labels on several lines each, if their side is long enough."""
+    rounds = prod(len(earlier.texts) for earlier in rings[d % 2 : d : 2])
+    whole = [_in_lines(level, most) for level in levels[rings[d].name]]
+    fits = rings[d].upright and LINE * rounds * sum(map(len, whole)) <= length
+    return rings[d]._replace(texts=whole) if fits else rings[d]
+
+
+def _in_lines(level: str, most: int) -> list[str]:
+    """A label broken at its spaces, and shortened only if it needs too many lines."""
+    lines = textwrap.wrap(level, most, break_long_words=False) or [level]
+    lines[MOST_LINES - 1 :] = [" ".join(lines[MOST_LINES - 1 :])] if len(lines) >= MOST_LINES else []
+    return [shortened(line, most + 4) for line in lines]
 
 
 def _touching(boxes: np.ndarray, side: int) -> np.ndarray:
@@ -139,7 +159,9 @@ def _ring_labels(
 
     words = ring.texts * (len(boxes) // len(ring.texts))
     centres = boxes[:, along] + boxes[:, along + 2] / 2
-    room = np.array([LINE - 1 if ring.upright else _length(lines) + GAP for lines in words], dtype=float)
+    room = np.array(
+        [LINE * len(lines) - 1 if ring.upright else _length(lines) + GAP for lines in words], dtype=float
+    )
     start, length = frame[along], frame[along + 2]
     shown = _that_fit(room, length, len(ring.texts))
     anchor, angle = "middle", 0
@@ -149,12 +171,16 @@ def _ring_labels(
 
     labels, leaders = [], []
     for i, position in zip(shown, spread(centres[shown], room[shown], start, start + length), strict=True):
-        for k, line in enumerate(words[i][:: _outward(side)]):
-            distance = 7 if ring.upright else 6 + LINE * (k + 0.5)
-            labels.append(Label(*point(position, distance), line, anchor, angle))
-        if abs(position - centres[i]) > max(boxes[i, along + 2] / 2 - 2, 2):  # it has slid off its box
-            leaders.append([point(centres[i], 1), point(position, 6)])
-    title = shortened(ring.name, max(int(length / LETTER), SHORTEST_LABEL - 1))
+        for k, line in enumerate(words[i]):
+            if ring.upright:
+                spot = point(position + (LINE - 1) * (k - (len(words[i]) - 1) / 2), LEADER)
+            else:
+                spot = point(position, 6 + LINE * (0.5 + (k if side == BOTTOM else len(words[i]) - 1 - k)))
+            labels.append(Label(*spot, line, anchor, angle))
+        # A label that has slid off its box, or that has close neighbours, needs a line to it.
+        if abs(position - centres[i]) > boxes[i, along + 2] / 2 - room[i] / 4:
+            leaders.append([point(centres[i], 1), point(position, LEADER - 2 if ring.upright else 6)])
+    title = shortened(ring.name, max(int(length / BOLD_LETTER), SHORTEST_LABEL - 1))
     spot = point(start + length / 2, ring.depth + LINE / 2 + 1)
     return [*labels, Label(*spot, title, angle=0 if horizontal else 90, heading=True)], leaders
 

@@ -1,11 +1,13 @@
 """How numbers and labels are written."""
 
+import re
 from math import isnan
 
 NONE = "–"
 NUDGE = 1e-9  # decides exact ties, which rounding error would tip differently on different machines
 MOST_DIGITS = 1e16  # past this a double's digits are not all real
 NOISE, HIDDEN, HUGE = 1e-12, 0.0005, 1e6  # rounding error; too small for three decimals; too long with them
+NUMBER = re.compile(r"[$£€]?\d(?:[\d,.]{0,14}\d)?")
 LEAST_P, SMALL_P = 0.0001, 0.01
 
 
@@ -65,5 +67,18 @@ def wrapped(text: str, most: int) -> list[str]:
 
 
 def shortened(text: str, most: int) -> str:
-    """Cut a long label in the middle, since labels often differ only at their ends."""
-    return text if len(text) <= most else text[: most - 1 - most // 3] + "…" + text[len(text) - most // 3 :]
+    """Cut a long label in the middle, since labels often differ only at their ends. No number is cut.
+
+    >>> shortened("professional and managerial", 18), shortened("$100,000 to $149,999", 18)
+    ('professiona…gerial', '$100,000…$149,999')
+    """
+    if len(text) <= most:
+        return text
+    start, end = most - 1 - most // 3, len(text) - most // 3
+    for number in NUMBER.finditer(text):
+        if number.start() < end < number.end():
+            start, end = start - (end - number.start()), number.start()
+    for number in NUMBER.finditer(text):
+        if number.start() < max(start, 1) < number.end():
+            start = number.start() or number.end()
+    return text if start + 1 >= end else f"{text[: max(start, 0)].rstrip()}…{text[end:]}"

@@ -6,32 +6,49 @@ import json
 
 import openpyxl
 import pytest
+from answering import readings
 from paths import INPUTS
 
 import loglin_teach as ll
 
 CASES = json.loads((INPUTS / "expected.json").read_text(encoding="utf-8"))
+TEXT_CASES = [case for case in CASES if case["file"].endswith((".csv", ".dat", ".arff", ".txt"))]
 CSV_CASES = [case for case in CASES if case["file"].endswith(".csv") and "expect" in case]
 
 
-def check(table, expect):
-    assert list(table.variables) == expect["variables"]
-    assert {name: list(levels) for name, levels in table.levels.items()} == expect["levels"]
-    assert table.n == pytest.approx(expect["n"])
-    assert table.dropped == expect["dropped"]
+def summary(table):
     fit = ll.fit(table, "independence")
-    assert fit.g2 == pytest.approx(expect["g2_independence"], abs=1e-5)
-    assert fit.df == expect["df_independence"]
+    return {
+        "variables": list(table.variables),
+        "levels": {name: list(levels) for name, levels in table.levels.items()},
+        "n": pytest.approx(table.n),
+        "dropped": table.dropped,
+        "g2_independence": pytest.approx(fit.g2, abs=1e-5),
+        "df_independence": fit.df,
+    }
+
+
+def check(source, case):
+    """A case may name the table, a refusal, or both. Then a question must offer that table as an answer."""
+    if "expect" not in case:
+        with pytest.raises(ll.LoglinError, match="(?i)" + "|".join(case["error"])):
+            ll.read_table(source, **case["options"])
+    elif "error" in case:
+        assert case["expect"] in [summary(table) for table in readings(source, 1, **case["options"])]
+    else:
+        assert summary(ll.read_table(source, **case["options"])) == case["expect"]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
 def test_file(case):
-    path = INPUTS / case["file"]
-    if "error" in case:
-        with pytest.raises(ll.LoglinError, match="(?i)" + "|".join(case["error"])):
-            ll.read_table(path, **case["options"])
-    else:
-        check(ll.read_table(str(path), **case["options"]), case["expect"])
+    check(str(INPUTS / case["file"]), case)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("case", TEXT_CASES, ids=lambda case: case["file"])
+def test_saved_by_notepad(case, encoding):
+    text = (INPUTS / case["file"]).read_text(encoding="utf-8-sig")
+    check(text.replace("\n", "\r\n").encode(encoding), case)
 
 
 def written(rows, delimiter=",", end="\n", **options):
@@ -69,4 +86,8 @@ SAVINGS = {
 def test_saved_another_way(case, saving):
     text = (INPUTS / case["file"]).read_text(encoding="utf-8-sig")
     rows = list(csv.reader(io.StringIO(text), delimiter=";" if ";" in text else ","))
-    check(ll.read_table(SAVINGS[saving](rows), **case["options"]), case["expect"])
+    if saving == "windows" and "≤" in text:
+        saving = "sep line"  # Windows-1252 has no such sign
+    if saving == "all quoted":  # a quoted NA would be a label
+        rows = [["" if cell == "NA" and '"' in text else cell for cell in row] for row in rows]
+    check(SAVINGS[saving](rows), case)

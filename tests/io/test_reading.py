@@ -268,7 +268,7 @@ def test_value_counts_and_their_kin(cases):
 def test_long_file_with_ids_weights_and_measurements(end):
     random = np.random.default_rng(0)
     frame = pd.DataFrame(
-        {"a": random.choice(["x", "NA"], 900), "w": random.random(900), "z": random.random(900)}
+        {"a": random.choice(["EU", "NA"], 900), "w": random.random(900), "z": random.random(900)}
     )
     text = '\n"A title\nof two lines"\n\n' + frame.to_csv(index_label="id") + end
     table = ll.read_table(text, count="w", weights=False, bins={"z": [0.5]})
@@ -303,10 +303,13 @@ def test_a_stray_separator_far_down_is_refused():
 @pytest.mark.parametrize(
     ("words", "encoding"), [("муж жен", "cp1251"), ("mężczyzna może", "cp1250"), ("はい いいえ", "cp932")]
 )
-def test_other_encodings_are_asked_for(words, encoding):
+def test_other_encodings_are_noted_or_refused_until_named(words, encoding):
     text = "a;n\n" + "".join(f"{word};3\n" for word in words.split())
-    with pytest.raises(AmbiguityError, match="encoding="):
-        ll.read_table(text.encode(encoding))
+    try:
+        said = " ".join(ll.read_table(text.encode(encoding)).notes)
+    except ll.LoglinError as error:
+        said = str(error)
+    assert "encoding=" in said
     for source, options in (text.encode(encoding), {"encoding": encoding}), (text.encode(), {}):
         assert ll.read_table(source, **options).levels["a"] == tuple(words.split())
 
@@ -338,13 +341,13 @@ def test_size_limits(tmp_path):
 
 
 def test_rows_keep_numbers_numeric():
-    rows = ll.read_rows(lines("Title / dose;a;code / 1,5;NA;007 / ;x;010 / 2;x;007"))
+    rows = ll.read_rows(lines("Title / dose;a;code / 1,5;NA;007 / ;x;010 / 2;x;007"), labels=["NA"])
     np.testing.assert_array_equal(rows["dose"], [1.5, np.nan, 2])
     assert (rows["a"].tolist(), rows["code"].tolist()) == (["NA", "x", "x"], ["007", "010", "007"])
-    text = "x,y\nNA,a\n" + "".join(f"{i / 7},a\n" for i in range(20))
-    with pytest.raises(ll.LoglinError, match=r"missing=\['NA'\]"):
+    text = "x,y\nunknown,a\n" + "".join(f"{i / 7},a\n" for i in range(20))
+    with pytest.raises(ll.LoglinError, match=r"missing=\['unknown'\]"):
         ll.read_rows(text)
-    assert ll.read_rows(text, missing=["NA"])["x"].count() == 20
+    assert ll.read_rows(text, missing=["unknown"])["x"].count() == 20
 
 
 def test_arff_declares_levels_and_types():

@@ -8,7 +8,9 @@ from paths import INPUTS
 
 import loglin_teach as ll
 
-SAMPLES = [path.read_bytes() for path in sorted(INPUTS.iterdir()) if path.suffix != ".json"]
+SAMPLES = [
+    path.read_bytes() for path in sorted(INPUTS.iterdir()) if path.suffix != ".json" and path.is_file()
+]
 ENTRIES = [
     *["", "", "", "a", "b", "x y", "1", "2", "0", "17", "-3", "1.5", "1,449", "1e999", "9" * 400, "²", "nan"],
     *[

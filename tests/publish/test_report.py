@@ -42,7 +42,7 @@ def test_berkeley(run, tmp_path):
     ]:
         assert part in words
     page = (tmp_path / "data-report.html").read_text(encoding="utf-8")
-    assert page.count("a mosaic of 24 cells") == 2
+    assert page.count("a mosaic of 24 cells") == 4  # two models, for a page and for a phone
     assert not re.search(r"<script|<link|src=|href=|url\(|\bnan\b", page)
     # Under [AD][GD], women in department A expect 108 × 332 / 933 = 38.4 rejections, and had 19.
     assert re.search(r"rejected, gender = female, department = A\s+19\s+38.4\s+▾\s+−3.13", words)
@@ -150,3 +150,38 @@ def test_weights_with_no_column_may_stand_before_the_file(tmp_path):
     (tmp_path / "w.csv").write_text("a,b,count\nx,u,10.5\nx,v,20\ny,u,30\ny,v,39.5\n", encoding="utf-8")
     assert main(["report", str(tmp_path / "w.csv")]) == 1
     assert main(["report", "--weights", str(tmp_path / "w.csv")]) == 0
+
+
+def test_the_headline_and_the_picture_show_where_the_association_lies(run):
+    random = np.random.default_rng(0)
+    means = np.full((2, 9, 11), 20.0)
+    means[:, 3, 7] = 120
+    levels = {
+        "sex": "fm",
+        "region": [f"r{i}" for i in "abcdefghi"],
+        "party": [f"p{i}" for i in "abcdefghijk"],
+    }
+    words = run(
+        ll.Table(random.poisson(means), levels | {"sex": ["f", "m"]}).to_frame(), "--criterion", "aic"
+    )
+    assert "region and party are associated" in words and "“rd” and “ph” occur together" in words
+    assert "Only region and party are drawn" in words
+
+
+def test_scales_and_bands_come_in_order_and_no_number_is_cut(run):
+    scale = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Don't know"]
+    bands = ["Less than $25,000", "$25,000 to $99,999", "$100,000 to $149,999", "$150,000 or more"]
+    frame = ll.Table(np.arange(1, 21).reshape(5, 4), {"view": scale, "income": bands}).to_frame()
+    frame = frame.sample(frac=1, random_state=0)
+    for levels, options in (scale, []), (bands, []), (scale[::-1], ["--order", "view", *scale[::-1]]):
+        words = " ".join(run(frame, *options).partition("The table as read")[2].split())
+        assert sorted(levels, key=words.index) == levels
+    assert not re.search(r"…[\d,]", run(frame))
+
+
+def test_a_wide_table_is_cut_into_parts_that_hold_every_count(run):
+    counts = np.arange(1001, 1029).reshape(2, 14)
+    words = run(
+        ll.Table(counts, {"a": ["x", "y"], "b": [f"Politicalparty{i}" for i in range(14)]}).to_frame()
+    )
+    assert "The table, continued" in words and all(str(count) in words for count in counts.flat)

@@ -29,19 +29,20 @@ def test_choose_variables_and_explore():
 
 def test_questions_are_answered_by_buttons():
     panel = uploaded("пол;сколько\nмуж;1,449\nжен;2,310\n".encode("cp1251"))
-    for answer in "Cyrillic", "сколько holds the counts", "it is 1449":
+    panel.menus["encoding"].value = "cp1251"
+    for answer in "сколько holds the counts", "it is 1449":
         assert panel.table is None
         panel.answers[answer].click()
     assert panel.table.counts.tolist() == [1449, 2310]
     panel.menus["decimal"].value = ","
     assert panel.table.counts.tolist() == [1.449, 2.31]
     panel.menus["encoding"].value = "utf-8"
-    assert "Cannot read" in panel.view.value
+    assert "The file is not" in panel.view.value
     assert uploaded(b"a,n\nx,1\ny,2\n", panel).table.n == 3
 
 
 def test_corrections():
-    panel = uploaded(b"a,b,count\n<b>x</b>,1,3\n?,2,4\ny,2,5\nTotal,5,12\n")
+    panel = uploaded(b"a,b,count\n<b>x</b>,1,3\n?,2,4\n<b>x</b>,2,5\nTotal,5,12\n")
     assert {menu.label for menu in panel.menus.values()} == {"automatic"}
     panel.menus["totals"].value = False
     assert panel.table.n == 24

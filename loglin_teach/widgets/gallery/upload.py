@@ -11,8 +11,8 @@ import ipywidgets as w
 from ... import limits
 from ...errors import AmbiguityError, LoglinError, Option
 from ...io.column_values import holds_values
-from ...io.formats import ENCODINGS
-from ...io.pipeline import Reading, read
+from ...io.pipeline import read
+from ...io.reading import Reading
 from ...io.request import FORMS, Request
 from ...tables.columns import FEW_CODES, FEW_VALUES
 from ...tables.table import Table
@@ -22,6 +22,15 @@ from ..panel import Panel, row
 from .explore.panel import Explorer
 
 AUTOMATIC = {"automatic": None}
+ENCODINGS = {
+    "Western European": "cp1252",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Japanese": "cp932",
+    "Chinese": "gbk",
+    "old Mac": "mac_roman",
+    "Unicode": "utf-8",
+}
 CORRECTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "form": ("Form", {meaning: form for form, meaning in FORMS.items()}),
     "count": ("Counts in", {}),
@@ -90,14 +99,15 @@ class Upload:
         """List the columns to choose among, and make a first choice of variables and bins."""
         if reading.form != "crosstab":
             self.numeric = [name for name, values in reading.columns.items() if holds_values(values)]
-        taken = [reading.count, *self.request.sampling.columns]
+        taken = [reading.count, self.request.exposure, *self.request.sampling.columns]
         self.offered = [name for name in reading.columns if name not in taken][:MOST_OFFERED]
         usable = [name for name in self.offered if name not in reading.spare]
         self.variables = usable if len(usable) <= limits.EXPLORER_VARIABLES else usable[:FIRST_CHOICE]
+        self.variables = self.options.get("variables", self.variables)
         self.methods = {}
         for name in usable:
             values = reading.columns[name]
-            if holds_values(values) and values.nunique() > self.bins:
+            if holds_values(values) and values.nunique() > self.bins and name != self.request.successes:
                 self.methods[name] = "quantile" if name in to_bin or _too_many_to_show(values) else None
 
     def choose(self, name: str, on: bool) -> None:
@@ -127,7 +137,9 @@ class Upload:
     @property
     def code(self) -> str:
         """The call that gives the same table."""
-        arguments = "".join(f", {name}={value!r}" for name, value in (self.choices | self.options).items())
+        arguments = "".join(
+            f", {name}={value!r}" for name, value in (self.choices | self.options | self.choices).items()
+        )
         return f"table = ll.read_table({self.name!r}{arguments})"
 
 

@@ -1,31 +1,31 @@
-"""One self-contained page that takes a table to a model."""
+"""The report's sections, and the file that holds them."""
 
 from collections.abc import Sequence
 from html import escape
-from math import prod
 from pathlib import Path
 
 import numpy as np
 
-from ..errors import LoglinError
-from ..fitting.fit import Fit, fit, require_table
-from ..inference.comparison import compare, lrt
-from ..model_search.search import Search, search
-from ..models.model import term_name
-from ..models.words import and_list
-from ..results import results
-from ..safe_writing import write_whole
-from ..tables.table import Table
-from ..views import diagrams, palette, sentences
-from ..views.crosstab import crosstab
-from ..views.describe import fits, searches, tables
-from ..views.document import Block, Grid, Row, Text
-from ..views.html import html
-from ..views.mosaic import mosaic
-from .checksum import require_replaceable, sealed
+from ...errors import LoglinError
+from ...fitting.fit import Fit, fit, require_table
+from ...inference.comparison import compare
+from ...model_search.search import Search, search
+from ...models.model import term_name
+from ...results import results
+from ...safe_writing import write_whole
+from ...tables.table import Table
+from ...views import diagrams, palette, sentences
+from ...views.crosstab import crosstab
+from ...views.describe import fits, searches, tables
+from ...views.document import Block, Grid, Row, Text
+from ...views.html import html
+from ..checksum import require_replaceable, sealed
+from .findings import Finding, findings, headline
+from .pictures import mosaics
+from .usual_order import in_usual_order
+from .wide_tables import narrowed
 
-LISTED_CELLS, MOSAIC_CELLS, TWO_WAY_MOSAIC_CELLS, SHOWN = 600, 100, 1_500, 8
-MOSAIC_VARIABLES = 5
+LISTED_CELLS, SHOWN = 600, 8
 FEW = 5  # a cell with fewer cases than this, observed and expected, has no residual worth reading
 
 
@@ -35,31 +35,34 @@ def page(table: Table, name: str, criterion: str = "bic", keep: str | None = Non
     >>> "admit and gender are independent within each level" in page(ll.load("ucb_admissions"), "UCB")
     True
     """
-    if len(require_table(table).variables) == 1:
-        result, baseline = None, fit(table, [])
-        against = "equal counts" if table.exposure is None else "equal rates"
+    table = in_usual_order(require_table(table))
+    if table.exposure is not None:
+        baseline, against = fit(table, []), "equal rates"
+    elif len(table.variables) == 1:
+        baseline, against = fit(table, []), "equal counts"
+    else:
+        baseline, against = fit(table), "independence"
+    if len(table.variables) == 1:
+        result = None
         best = min(baseline, fit(table), key=lambda f: f.aic if criterion == "aic" else f.bic)
     else:
-        result, baseline, against = search(table, criterion, keep=keep), fit(table), "independence"
+        result = search(table, criterion, keep=keep)
         best = result.best
     # The chosen model's residuals show what is left over; those of the baseline show what it explains.
     views = {against: baseline} | (
         {"the chosen model": best} if best.df_spare < baseline.df_spare and best.df else {}
     )
+    found = findings(best)
     sections = {
-        "The table as read": _as_read(table),
-        "The models compared": _compared(result, {against: baseline, "chosen": best}, criterion),
-        "The chosen model": _chosen(best),
-        "Mosaic": _mosaics(best, views),
-        "Cells that stand out": _standing_out(views),
-        "Cautions": _cautions(best, result),
+        "The picture": mosaics(best, baseline, against, found),
+        "The table as read": _html(_as_read(table)),
+        "The models compared": _html(_compared(result, {against: baseline, "chosen": best}, criterion)),
+        "The chosen model": _html(_chosen(best, found)),
+        "Cells that stand out": _html(_standing_out(views)),
+        "Cautions": _html(_cautions(best, result)),
     }
-    words = best.words()
-    summary = [
-        Text(f"The model chosen by {criterion.upper()} says: {words}", "title"),
-        Text(f"{sentences.verdict(best)} See the cautions below."),
-    ]
-    body = "".join(f"<h2>{heading}</h2>\n{html(blocks, live=True)}\n" for heading, blocks in sections.items())
+    summary = headline(best, found, criterion)
+    body = "".join(f"<h2>{heading}</h2>\n{content}\n" for heading, content in sections.items())
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     return (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
@@ -68,6 +71,10 @@ def page(table: Table, name: str, criterion: str = "bic", keep: str | None = Non
         f"<header><h1><small>Log-linear report</small>{escape(name)}</h1>{html(summary)}</header>\n"
         f"<main>\n{body}</main>\n</html>\n"
     )
+
+
+def _html(blocks: list[Block]) -> str:
+    return html(narrowed(blocks), live=True)
 
 
 def _as_read(table: Table) -> list[Block]:
@@ -102,56 +109,18 @@ def _compared(result: Search | None, named: dict[str, Fit], criterion: str) -> l
     return [Text(how + reading), *searches.ranking(result, SHOWN), Text(key, "note"), landmarks]
 
 
-def _chosen(best: Fit) -> list[Block]:
+def _chosen(best: Fit, found: list[Finding]) -> list[Block]:
     model = best.model
     blocks: list[Block] = [*fits.fit(best, True)[:3]]
-    tests = {term_name(m): lrt(fit(best.table, model.dropping(m)), best) for m in model.margins if len(m) > 1}
-    if tests:
+    if found:
         rows = [
-            {"term": k, "delta_g2": t.g2, "delta_df": t.df, "p_value": t.p_value} for k, t in tests.items()
+            {"term": term_name(each.term), "delta_g2": each.g2, "delta_df": each.df, "p_value": each.p_value}
+            for each in found
         ]
-        losses = results(rows, "term").sort_values("delta_g2", ascending=False)
+        losses = results(rows, "term")
         graph = diagrams.graph(model.variables, model.edges(), "Lines join associated variables", 300, 200)
         blocks.append(Row([searches.captioned(losses, "What dropping each term would cost"), graph]))
     return [*blocks, Text(best.code(), "code")]
-
-
-def _drawn_variables(best: Fit) -> list[str]:
-    """As many variables as a mosaic can show, those in most terms first."""
-    sizes, chosen = dict(zip(best.table.variables, best.table.shape, strict=True)), list[str]()
-    while left := [name for name in sizes if name not in chosen]:
-        most = TWO_WAY_MOSAIC_CELLS if len(chosen) < 2 else MOSAIC_CELLS
-        fitting = [name for name in left if prod(sizes[v] for v in (*chosen, name)) <= most]
-        if not fitting or len(chosen) == MOSAIC_VARIABLES:
-            break
-        chosen.append(max(fitting, key=lambda name: _links(best, name, chosen)))
-    return [name for name in sizes if name in chosen]
-
-
-def _links(best: Fit, name: str, chosen: list[str]) -> tuple[int, int]:
-    """How many of a variable's terms lie among those chosen, and how many it has in all."""
-    terms = [term for term in best.model.terms if name in term]
-    return sum(set(term) <= {name, *chosen} for term in terms), len(terms)
-
-
-def _mosaics(best: Fit, views: dict[str, Fit]) -> list[Block]:
-    names = _drawn_variables(best)
-    part = best.table.margin(*names)
-    wide = len(views) == 1 or part.counts.size > 32
-    size = (440, 340) if not wide else (860, 520) if part.counts.size > 32 else (620, 360)
-    painter = diagrams.MosaicPainter(mosaic(part.levels, part.counts, *size))
-    pictures: list[Block] = []
-    for name, fitted in views.items():
-        expected = np.asarray(fitted.expected.margin(*names))
-        effect = 1 if part.design is None else part.design.effect
-        residuals = (part.counts - expected) / np.sqrt(effect * np.where(expected > 0, expected, 1))
-        pictures.append(painter.picture(palette.bands(residuals), f"Shaded against {name}"))
-    text = "Each tile is a cell, and its area is the count. Shaded tiles are those that a model misses."
-    if len(names) < len(best.table.variables):
-        text += f" Only {and_list(names)} are drawn; the other variables are summed out."
-    if not best.df:
-        text += " The chosen model misses none, as it reproduces every count."
-    return [Text(text), Row(pictures), Text(palette.KEY, "note")]
 
 
 def _standing_out(views: dict[str, Fit]) -> list[Block]:
