@@ -39,7 +39,7 @@ def recipe(term):
     mosaic(frame.set_index(list("abcd"))["count"])
     plt.show()
 """
-SLIDER, MENU = ".noUi-handle", "select"
+SLIDER, MENU = "[type=range]", "select"
 # Each widget's cell, the control that is operated, and its goal as a multiple of the floor.
 WIDGETS = {
     "A button that changes one label (the floor)": (FLOOR, "button", None),
@@ -62,14 +62,14 @@ WIDGETS = {
     "Recoding trap": ("recoding_trap(ucb.margin('gender', 'admit'))", MENU, 2),
     "Sample-size dial": ("sample_size_dial(hauser)", SLIDER, 2),
     "Logit mirror": ("logit_mirror(ucb, 'admit')", "button", 2),
-    "Cell painter": ("cell_painter(hauser)", "button[title^='Paint father']", 2),
+    "Cell painter": ("cell_painter(hauser)", "td[data-press]", 2),
     "Null simulator": ("null_simulator()", SLIDER, 2),
     "Mystery table": ("mystery_table(seed=1)", "button:has-text('×')", 2),
 }
 OPERATE = """(control, [turn, recipe]) => new Promise((resolve, reject) => {
     const output = control.closest('.jp-OutputArea'), old = output.querySelector('img');
     const drawn = records => recipe ? ![null, old].includes(output.querySelector('img'))
-        : records.some(r => r.target.classList?.contains('widget-html-content'));
+        : records.some(r => r.target.parentElement?.closest('.widget-html, .ll-body'));
     const watch = new MutationObserver(records => {
         if (!drawn(records)) return;
         watch.disconnect();
@@ -78,19 +78,34 @@ OPERATE = """(control, [turn, recipe]) => new Promise((resolve, reject) => {
         channel.port1.onmessage = () => resolve(performance.now() - start);
         requestAnimationFrame(() => channel.port2.postMessage(0));
     });
-    watch.observe(output, {childList: true, subtree: true});
+    watch.observe(output, {childList: true, subtree: true, characterData: true});
     setTimeout(() => reject(new Error('nothing was redrawn')), 30000);
     const start = performance.now();
     if (control.matches('select')) {
         control.selectedIndex = control.selectedIndex ? 0 : 1;
         control.dispatchEvent(new Event('change', {bubbles: true}));
-    } else if (control.matches('.noUi-handle')) {
-        control.dispatchEvent(new KeyboardEvent('keydown', {key: turn % 2 ? 'ArrowRight' : 'ArrowLeft'}));
+    } else if (control.matches('[type=range]')) {
+        control.stepUp(turn % 2 ? 1 : -1);
+        control.dispatchEvent(new Event('input', {bubbles: true}));
     } else control.click();
 })"""
+DRAG = """async slider => {
+    const view = slider.closest('.ll-panel').querySelector('.ll-body');
+    const frame = () => new Promise(requestAnimationFrame);
+    let updates = 0;
+    new MutationObserver(() => updates++)
+        .observe(view, {subtree: true, attributes: true, characterData: true});
+    const start = performance.now();
+    for (let i = 0; performance.now() - start < 2000; i++) {
+        slider.stepUp(Math.floor(i / 20) % 2 ? 1 : -1);
+        slider.dispatchEvent(new Event('input', {bubbles: true}));
+        await frame();
+    }
+    return 1000 * updates / (performance.now() - start);
+}"""
 
 
-def run(rounds: int = 12, turns: int = 4, names: tuple[str, ...] = tuple(WIDGETS)) -> None:
+def run(rounds: int = 8, turns: int = 4, names: tuple[str, ...] = tuple(WIDGETS)) -> None:
     """Operate each widget in turn, round after round, and print medians against the floor."""
     times: dict[str, list[float]] = {name: [] for name in names}
     with jupyterlab() as lab:
@@ -101,13 +116,35 @@ def run(rounds: int = 12, turns: int = 4, names: tuple[str, ...] = tuple(WIDGETS
                 output.evaluate("e => e.scrollIntoView({block: 'center'})")
                 page.wait_for_timeout(400)
                 for turn in range(turns):
-                    page.wait_for_timeout(random.uniform(120, 160))  # so that clicks fall anywhere in a frame
+                    page.wait_for_timeout(
+                        random.uniform(400, 440)
+                    )  # after any motion, and anywhere in a frame
                     control = output.locator(WIDGETS[name][1].format(parity=turn % 2)).first
                     took = control.evaluate(OPERATE, [turn, "recipe" in name])
                     times[name] += [took] * (lap > 0)
+        drags = {}
+        for i, name in enumerate(names, 1):
+            if WIDGETS[name][1] == SLIDER:
+                slider = page.locator(".jp-CodeCell").nth(i).locator(SLIDER).first
+                slider.evaluate("e => e.scrollIntoView()")
+                drags[name] = f"{slider.evaluate(DRAG):.0f}"
     floor, recipe, *_ = medians = [median(values) for values in times.values()]
-    heading("Widget", "Click to frame", "Times the floor", "Goal", "Faster than the recipe by")
+    heading(
+        "Widget",
+        "Click to frame",
+        "Times the floor",
+        "Goal",
+        "Faster than the recipe by",
+        "Updates a second in a drag",
+    )
     for name, took in zip(names, medians, strict=True):
         goal = WIDGETS[name][2]
         verdict = f"{goal}×" + " (missed)" * (took > goal * floor) if goal else ""
-        line(name, f"{took:.0f} ms", f"{took / floor:.2f}×", verdict, f"{recipe / took:.0f}×")
+        line(
+            name,
+            f"{took:.0f} ms",
+            f"{took / floor:.2f}×",
+            verdict,
+            f"{recipe / took:.1f}×",
+            drags.get(name, ""),
+        )

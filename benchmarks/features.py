@@ -13,7 +13,7 @@ import pandas as pd
 from measure import RANDOM, draw, heading, line, peak_memory, seconds, table_of, timed
 
 import loglin_teach as ll
-from loglin_teach.publish.notebooks import chapters
+from loglin_teach.course.folder import chapters
 
 
 def _linked(rows: int, columns: int) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from types import ModuleType
 
 import lazy_loader
 
+from .course import unquoted as _unquoted
 from .displayable import Displayable as _Displayable
 
 
@@ -20,6 +21,7 @@ def _views() -> ModuleType:
 
 
 _Displayable.find_views = staticmethod(_views)
+_unquoted.watch()
 
 # The public names are listed in __init__.pyi, and each is imported on first use.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,9 +1,11 @@
 from . import plot as plot
 from . import widgets as widgets
 from .course.exercise import Exercise as Exercise
+from .course.numbered_exercises import ask as ask
 from .course.numbered_exercises import check as check
 from .course.numbered_exercises import hint as hint
 from .course.practice import practice as practice
+from .course.progress_report import progress as progress
 from .errors import LoglinError as LoglinError
 from .fitting.fit import Fit as Fit
 from .fitting.fit import fit as fit

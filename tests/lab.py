@@ -39,7 +39,7 @@ class Lab:
 
     def open(self, name, height=900):
         """A 1280-pixel page showing a notebook whose kernel is ready."""
-        page = self.browser.new_page(viewport={"width": 1280, "height": height})
+        page = self.browser.new_page(viewport={"width": 1280, "height": height}, has_touch=True)
         workspace = secrets.token_hex(4)
         page.goto(f"http://127.0.0.1:{self.port}/lab/workspaces/{workspace}/tree/{name}?token={self.token}")
         page.wait_for_function(

@@ -18,7 +18,7 @@ from paths import ROOT
 from radon.complexity import cc_visit_ast
 
 import loglin_teach as ll
-from loglin_teach.publish.notebooks import chapters
+from loglin_teach.course.folder import chapters
 
 
 def test_the_wheel_carries_the_course_and_works_without_utf8(tmp_path):

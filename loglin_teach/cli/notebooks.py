@@ -5,8 +5,12 @@ from argparse import REMAINDER, Namespace
 from pathlib import Path
 from typing import Any
 
+from ..course.folder import chapters, is_course
 from ..errors import LoglinError
-from ..publish.notebooks import chapters, copy_missing, default_folder, is_course, refresh
+from ..publish.notebooks import copy_missing, default_folder, left_off, refresh
+
+# Defaults that a student's own settings override: long lines of code wrap, and the save hook is on.
+SETTINGS = Path(__file__).with_name("jupyter_config")
 
 
 def add_to(commands: Any) -> None:
@@ -40,10 +44,13 @@ def _start(options: Namespace) -> None:
         )
     if options.copy_only:
         return
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(
+        filter(None, [os.environ.get("JUPYTER_CONFIG_PATH"), str(SETTINGS)])
+    )
     from jupyterlab.labapp import main as lab
 
     os.chdir(folder)
-    lab([chapters()[0].name, *_lab_options(options)])
+    lab([left_off(folder), *_lab_options(options)])
 
 
 def _lab_options(options: Namespace) -> list[str]:

@@ -12,7 +12,7 @@ from ..fitting.fit import Fit
 from ..models.specify import Spec
 from ..tables.labelled import Labelled, several
 from ..tables.table import Table
-from ..views.document import Block, Text
+from ..views.document import Text
 from . import mistakes as known
 from .judges import Choices, Judge, Models, Numbers
 
@@ -33,7 +33,7 @@ class Feedback(Displayable):
     def __bool__(self) -> bool:
         return self.status == "right"
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[Text]:
         """One line, marked by a sign as well as a colour."""
         if self.status == "right":
             return [Text(f"✓ Right. {self.message}".strip(), "right")]
@@ -48,11 +48,18 @@ def is_blank(answer: Any) -> bool:
     return any(part is None or part is ... for part in parts)
 
 
+def nth_hint(hints: Sequence[str], number: int) -> Feedback:
+    """One of some hints, counted from 1."""
+    if not 1 <= number <= len(hints):
+        return Feedback("hint", "There are no more hints. Try the solution.")
+    return Feedback("hint", f"Hint {number} of {len(hints)}: {hints[number - 1]}")
+
+
 class Exercise:
     """A question's answer, its known mistakes and its hints. Build one with the class methods.
 
-    Each takes ``mistakes``, pairs of a wrong answer and its feedback; ``hints``; and ``why``, which is
-    shown with a right answer.
+    Each takes ``mistakes``, pairs of a wrong answer and its feedback; ``hints``; ``why``, which is
+    shown with a right answer; and the ``question`` that ``ll.ask`` shows.
 
     >>> slips = {120: "That is the observed count."}
     >>> exercise = ll.Exercise.number(90, slips, hints=["Row × column / n."])
@@ -65,8 +72,15 @@ class Exercise:
     """
 
     def __init__(
-        self, judge: Judge, answer: Any, mistakes: Slips = (), hints: Iterable[str] = (), why: str = ""
+        self,
+        judge: Judge,
+        answer: Any,
+        mistakes: Slips = (),
+        hints: Iterable[str] = (),
+        why: str = "",
+        question: str = "",
     ) -> None:
+        self.question = question
         self.judge, self.answer, self.hints, self.why = judge, judge.read(answer), several(hints), why
         self._given = [(judge.read(slip), feedback) for slip, feedback in _pairs(mistakes)]
         self.mistakes: list[tuple[Any, str]] = []
@@ -142,9 +156,7 @@ class Exercise:
         -------
         Feedback
         """
-        if not 1 <= number <= len(self.hints):
-            return Feedback("hint", "There are no more hints. Try the solution.")
-        return Feedback("hint", f"Hint {number} of {len(self.hints)}: {self.hints[number - 1]}")
+        return nth_hint(self.hints, number)
 
     @classmethod
     def number(
@@ -159,7 +171,7 @@ class Exercise:
             Wrong answers, each with its feedback.
         tolerance : float
         **more
-            ``hints``, a list; and ``why``, which is shown with a right answer.
+            ``hints``, a list; ``why``, which is shown with a right answer; and ``question``, for ``ll.ask``.
 
         Returns
         -------
@@ -190,7 +202,7 @@ class Exercise:
         mistakes : dict or list of pairs
             Wrong answers, each with its feedback.
         **more
-            ``hints``, a list; and ``why``, which is shown with a right answer.
+            ``hints``, a list; ``why``, which is shown with a right answer; and ``question``, for ``ll.ask``.
 
         Returns
         -------
@@ -212,7 +224,7 @@ class Exercise:
         answer : str
         mistakes : dict
         **more
-            ``hints``, a list; and ``why``, which is shown with a right answer.
+            ``hints``, a list; ``why``, which is shown with a right answer; and ``question``, for ``ll.ask``.
 
         Returns
         -------
@@ -236,7 +248,7 @@ class Exercise:
         mistakes : dict or list of pairs
             Wrong answers, each with its feedback.
         **more
-            ``hints``, a list; and ``why``, which is shown with a right answer.
+            ``hints``, a list; ``why``, which is shown with a right answer; and ``question``, for ``ll.ask``.
 
         Returns
         -------
@@ -264,7 +276,7 @@ class Exercise:
         mistakes : dict or list of pairs
             Wrong answers, each with its feedback.
         **more
-            ``hints``, a list; and ``why``, which is shown with a right answer.
+            ``hints``, a list; ``why``, which is shown with a right answer; and ``question``, for ``ll.ask``.
 
         Returns
         -------
@@ -301,7 +313,7 @@ class Exercise:
         mistakes : dict or list of pairs
             Wrong answers, each with its feedback.
         **more
-            ``hints``, a list; and ``why``, which is shown with a right answer.
+            ``hints``, a list; ``why``, which is shown with a right answer; and ``question``, for ``ll.ask``.
 
         Returns
         -------

@@ -65,7 +65,8 @@ class Judge(Protocol):
 
 @dataclass(frozen=True)
 class Numbers:
-    """One number, or an array of them. A correct rounding to two or more figures matches."""
+    """One number, or an array of them. It matches within the tolerance, or if it is correctly rounded to
+    a whole number or finer, with two or more significant figures."""
 
     shape: tuple[int, ...]
     tolerance: float
@@ -90,18 +91,29 @@ class Numbers:
             raise LoglinError(f"This asks for {_size(self.shape)}, not {given}.") from None
         if values.size != np.prod(self.shape) or (values.squeeze().ndim > 1 and values.shape != self.shape):
             raise LoglinError(f"This asks for {_size(self.shape)}, and you gave {_size(values.shape)}.")
-        return values.reshape(self.shape)
+        # 1 has one figure where 1.0 has two, so a whole number stays one.
+        is_whole = isinstance(answer, int) or (isinstance(answer, str) and answer.strip("-− ").isdecimal())
+        return values.reshape(self.shape).astype(int if is_whole and abs(values) < limits.TOTAL else float)
 
     def _gaps(self, answer: np.ndarray, candidate: np.ndarray) -> np.ndarray:
         gap = abs(answer - np.nan_to_num(candidate))
         allowed = self.tolerance * abs(candidate)
         gaps = gap / np.where(allowed > self.tolerance * ZERO, allowed, SLACK)
-        same = answer == candidate
-        for decimals in range(MOST_DECIMALS + 1) if self.tolerance else ():
-            enough = abs(answer) >= 10.0 ** (1 - decimals) if decimals else gaps <= 1
-            same |= enough & (answer == answer.round(decimals)) & (gap <= HALF * 10.0**-decimals)
+        same = (answer == candidate) | self._rounds_to(answer, candidate, figures=2)
         gaps = np.where(same, 0, gaps)
         return np.where(np.isnan(answer) & np.isnan(candidate), 0, np.nan_to_num(gaps, nan=np.inf))
+
+    def _rounds_to(self, answer: np.ndarray, candidate: np.ndarray, figures: int) -> np.ndarray:
+        """Where the answer is the candidate, correctly rounded to this many figures or more."""
+        found = np.zeros(self.shape, dtype=bool)
+        for decimals in range(1 if answer.dtype.kind == "i" else MOST_DECIMALS + 1) if self.tolerance else ():
+            enough = abs(answer) >= 10.0 ** (figures - 1 - decimals)
+            found |= (
+                enough
+                & (answer == answer.round(decimals))
+                & (abs(answer - candidate) <= HALF * 10.0**-decimals)
+            )
+        return found
 
     def distance(self, answer: np.ndarray, candidate: np.ndarray) -> float:
         """The largest gap in any cell."""
@@ -129,6 +141,8 @@ class Numbers:
         """Say how near it is, or how many cells are off."""
         with np.errstate(all="ignore"):
             wrong = self._gaps(answer, right) > 1
+            if self._rounds_to(answer, right, figures=1).all():
+                return "That is rounded too far to tell. Give three significant figures."
             if self.tolerance and np.allclose(answer, right, rtol=CLOSE):
                 return "That is close. Keep more digits as you work, and give three significant figures."
         if not self.shape or not wrong.any():

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from ..views.display import describe
 from ..views.document import Block, Text
 from ..views.numbers import number
 from .exercise import Exercise, Feedback
+
+if TYPE_CHECKING:
+    from .questions import QuestionPanel
 
 VOCABULARY = {
     "region": ["north", "south", "east", "west"],
@@ -54,6 +57,15 @@ class Problem(Displayable):
     def blocks(self) -> list[Block]:
         """The question above its table."""
         return [Text(self.question, "title"), *describe(self.table), Text(self.origin, "note")]
+
+    def ask(self) -> "QuestionPanel":
+        """The problem as a widget, which is how a notebook shows it."""
+        from .questions import QuestionPanel
+
+        return QuestionPanel(self.blocks(), {"": self.exercise}, [Text(self.worked)])
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        return self.ask()._repr_mimebundle_(**options)
 
 
 def _draw(random: np.random.Generator, shape: list[int], order: int = 2) -> Table:
@@ -138,7 +150,7 @@ def _model(random: np.random.Generator) -> Problem:
         if second.bic - best.bic > 2:
             break
     hints = [
-        "Open ll.explore(problem.table), and watch BIC as you switch terms.",
+        "Give the problem a name, open ll.explore(problem.table), and watch BIC as you switch terms.",
         "Lower BIC is better. There are nine models to try.",
     ]
     worked = ", and next ".join(f"{f.model.brackets()} has BIC {number(f.bic)}" for f in (best, second)) + "."

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..errors import LoglinError
-from ..publish.site.markdown import to_html
 from ..tables.table import Table
 from ..views import display
 from ..views.html import html
+from ..views.markdown import to_html
 from .answer_key import AnswerKey
 from .assignment import Assignment, Question
 from .mark_sheet import MarkRow

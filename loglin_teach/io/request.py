@@ -34,6 +34,7 @@ class Request:
     strata: str | None = None
     cluster: str | None = None
     notes: list[str] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)  # those that the file turned out to have
     usual_decimal: str | None = "."  # the mark that the file's format implies, if any
     quoted: bool = False  # whether the format itself tells the label NA from a missing value
 

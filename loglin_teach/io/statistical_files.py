@@ -43,6 +43,7 @@ def library(module: str, kind: str) -> Iterator[Any]:
 
 def chosen(what: str, names: list[str], likely: list[str], request: Request) -> str:
     """The sheet or object asked for, or else the only ``likely`` one."""
+    request.sheets = names if len(names) > 1 else []
     if request.sheet is not None:
         if label(request.sheet) in names:
             return label(request.sheet)

@@ -1,26 +1,19 @@
 """The chapter notebooks: handing them out, and refreshing their stored outputs."""
 
+import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
+from ..course.exercise_text import chapter_of
+from ..course.folder import COURSE_FOLDER, chapters, is_course
+from ..course.progress_file import events
 from ..errors import LoglinError
 from ..resources import folder
 from ..safe_writing import write_whole
 
-COURSE_FOLDER = "loglin-course"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-
-
-def chapters() -> list[Path]:
-    """The bundled notebooks, in order."""
-    return sorted(folder("notebooks").glob("*.ipynb"))
-
-
-def is_course(place: Path) -> bool:
-    """Whether a folder holds someone's copies of the chapters."""
-    own = place.resolve() == folder("notebooks").resolve()
-    return not own and any((place / chapter.name).is_file() for chapter in chapters())
 
 
 def default_folder(here: Path) -> Path:
@@ -39,8 +32,27 @@ def copy_missing(destination: Path) -> list[Path]:
     destination.mkdir(parents=True, exist_ok=True)
     missing = [chapter for chapter in chapters() if not os.path.lexists(destination / chapter.name)]
     for chapter in missing:
-        write_whole(destination / chapter.name, chapter.read_bytes())
+        write_whole(destination / chapter.name, fresh_copy(chapter))
     return [destination / chapter.name for chapter in missing]
+
+
+def fresh_copy(chapter: Path) -> bytes:
+    """A chapter without its outputs, which would look as if it had been run, and give results away."""
+    notebook = json.loads(chapter.read_bytes())
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode("utf-8")
+
+
+def left_off(course: Path) -> str:
+    """The notebook that the student last saved or answered a question in, or else the first chapter."""
+    for name, _ in reversed(events(course)):
+        chapter = chapter_of(name)
+        notebook = chapter.name if chapter else Path(name).name
+        if re.fullmatch(r"[^-].*\.ipynb", notebook) and (course / notebook).is_file():
+            return notebook
+    return chapters()[0].name
 
 
 def refresh(path: Path) -> None:

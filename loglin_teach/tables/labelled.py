@@ -115,12 +115,15 @@ class Labelled(Displayable):
 
     def __getitem__(self, cell: Any) -> Any:
         """One cell's value, given a level for each variable."""
+        return self._values[self._index(cell)].item()
+
+    def _index(self, cell: Any) -> tuple[int, ...]:
         cell = several(cell)
         if len(cell) != len(self._levels):
             raise TableError(
                 f"Name a cell by one level for each of {listing(self._levels)}, or use .slice()."
             )
-        return self._values[tuple(map(self.position, self._levels, cell))].item()
+        return tuple(map(self.position, self._levels, cell))
 
     __iter__ = None  # __getitem__ takes labels, so Python's fallback iteration would mislead
 

@@ -283,8 +283,8 @@ class Table(Labelled):
 
         Parameters
         ----------
-        counts : array
-            In the table's shape, or flat.
+        counts : array or dict
+            In the table's shape, or flat. A dictionary changes only the cells whose levels it lists.
 
         Returns
         -------
@@ -293,9 +293,13 @@ class Table(Labelled):
         Examples
         --------
         >>> table = ll.load("diamond_sales_400")
-        >>> table.with_counts(table.counts * 10).n
-        4000
+        >>> table.with_counts(table.counts * 10).n, table.with_counts({("oval", "sold"): 160}).n
+        (4000, 500)
         """
+        if isinstance(counts, Mapping):
+            changes, counts = counts, self._values.astype(float)
+            for cell, value in changes.items():
+                counts[self._index(cell)] = value
         table = copy.copy(self)
         table._set_counts(shaped(amounts(aligned(counts, self._levels), "count"), self._levels, "count"))
         table._dropped, table._notes, table._design = 0, (), None

@@ -41,6 +41,7 @@ def crosstab(
     name: str = "count",
     whole: bool = False,
     marked: bool = True,
+    attributes: np.ndarray | None = None,
 ) -> Grid:
     """The cross-tabulation of ``values``, or unless ``whole`` its top left corner if it is large."""
     if whole:
@@ -56,15 +57,15 @@ def crosstab(
 
     head = _head(names, values.shape, columns)
     body, above = [], None
-    for row, cells, shades, open_ in zip(
-        rows, corner(values, 0), corner(bands, 0), corner(possible, True), strict=True
+    for row, cells, shades, open_, extras in zip(
+        rows, corner(values, 0), corner(bands, 0), corner(possible, True), corner(attributes, ""), strict=True
     ):
         stub = _stub(row, above)
         body.append(
             stub
             + [
-                Cell(write(x), b, 1, False, marked) if o else Cell(IMPOSSIBLE)
-                for x, b, o in zip(cells, shades, open_, strict=True)
+                Cell(write(x), b, 1, False, marked, extra) if o else Cell(IMPOSSIBLE)
+                for x, b, o, extra in zip(cells, shades, open_, extras, strict=True)
             ]
         )
         above = row

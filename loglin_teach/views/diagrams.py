@@ -1,29 +1,29 @@
 """The SVG pictures that displays and widgets share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import cos, pi, sin
+from typing import Any
 
 import numpy as np
 
 from . import palette, svg
-from .chart import Chart
 from .document import Picture
 from .mosaic import Mosaic
-from .numbers import number, shortened
+from .numbers import shortened
 
 
 class MosaicPainter:
-    """Draws one mosaic under any shading. All that does not depend on the model is written once."""
+    """Draws one mosaic under any shading. ``keys`` make its tiles something to point at."""
 
-    def __init__(self, layout: Mosaic) -> None:
+    def __init__(self, layout: Mosaic, keys: Sequence[int] = ()) -> None:
         self.layout = layout
-        x, y, w, h = layout.tiles.T
-        self.outlines = np.array([svg.box(*tile) for tile in layout.tiles.tolist()], dtype=object)
-        self.centres = np.array(
-            [f"M{a:.0f} {b:.0f}" for a, b in zip(x + w / 2 + svg.HAIR, y + h / 2 + svg.HAIR, strict=True)],
-            dtype=object,
-        )
-        self.roomy = (w >= 15) & (h >= 9)
+        pointing = [f' data-point="{key}"' for key in keys] or [""] * len(layout.tiles)
+        self.tiles = [
+            f'<rect x="{x:.1f}" y="{y:.1f}" width="{w:.1f}" height="{h:.1f}"{point} fill='
+            for (x, y, w, h), point in zip((layout.tiles + svg.HAIR).tolist(), pointing, strict=True)
+        ]
+        self.centres = layout.tiles[:, :2] + layout.tiles[:, 2:] / 2 + svg.HAIR
+        self.roomy = (layout.tiles[:, 2] >= 15) & (layout.tiles[:, 3] >= 9)
         self.labels = "".join(
             [
                 svg.text(t.x, t.y, t.text, t.anchor, t.angle, **{"font_weight": 600} if t.heading else {})
@@ -32,34 +32,31 @@ class MosaicPainter:
             + [svg.path("".join(map(svg.stroke, layout.leaders)), stroke=svg.INK, stroke_opacity=0.5)]
         )
 
-    def picture(self, bands: np.ndarray, caption: str = "") -> Picture:
-        """The mosaic with each tile shaded by its band. Rings mark empty cells."""
-        bands, shapes = bands.ravel(), [self.labels]
-        for band in palette.SHADES:
-            tiles = bands == band
-            if not tiles.any():
-                continue
-            steps = "".join(self.outlines[tiles]) + "".join(self.centres[tiles & self.layout.empty] + RING)
-            dashes = {"stroke_dasharray": "3 2"} if band < 0 else {}
-            shapes.append(
-                svg.path(
-                    steps,
-                    fill=palette.shade(band),
-                    stroke=svg.INK,
-                    stroke_opacity=0.6,
-                    stroke_width=0.7,
-                    **dashes,
-                )
-            )
-            if band:
-                shapes.append(
-                    svg.path("".join(self.centres[tiles & self.roomy] + ARROWS[band]), fill_opacity=0.8)
-                )
+    def _marks(self, tiles: np.ndarray, steps: str) -> str:
+        return "".join(f"M{x:.0f} {y:.0f}{steps}" for x, y in self.centres[tiles].tolist())
+
+    def picture(self, bands: np.ndarray, caption: str = "", marked: bool = True) -> Picture:
+        """The mosaic with each tile shaded by its band, and ``marked`` with arrows. Rings are empty cells."""
+        bands = bands.ravel()
+        tiles = "".join(tile + FILLS[band] for tile, band in zip(self.tiles, bands.tolist(), strict=True))
+        rings = svg.path(self._marks(self.layout.empty, RING), fill="none")
+        arrows = "".join(self._marks(self.roomy & (bands == band), ARROWS[band]) for band in ARROWS if marked)
+        shapes = [
+            f'<g class="ll-moves" stroke="{svg.INK}" stroke-opacity=".6" stroke-width=".7">{tiles}{rings}',
+            svg.path(arrows, fill_opacity=0.8, stroke="none"),
+            f"</g>{self.labels}",
+        ]
         over, under = int((bands > 0).sum()), int((bands < 0).sum())
         words = f"a mosaic of {bands.size} cells, {over} with more cases than expected and {under} with fewer"
+        words = words if marked else f"a mosaic of {bands.size} expected counts"
         return Picture("".join(shapes), self.layout.width, self.layout.height, words, caption)
 
 
+# A dashed edge tells "fewer" from "more" without colour, in a tile too small for an arrow.
+FILLS = {
+    band: f'"{palette.shade(band)}"' + (' stroke-dasharray="3 2"/>' if band < 0 else "/>")
+    for band in palette.SHADES
+}
 RING = "m-2.5 0a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0"
 ARROWS = {
     1: "m-3 2.5h6l-3-5z",
@@ -81,14 +78,24 @@ def graph(
     caption: str = "",
     width: int = 220,
     height: int = 150,
+    buttons: Mapping[tuple[str, str], Mapping[str, Any]] | None = None,
 ) -> Picture:
-    """The association graph: a line joins two variables that share a term."""
+    """The association graph: a line joins two variables that share a term.
+
+    ``buttons`` gives the attributes that make the space between two nodes a switch for their link.
+    """
     edges, scale = list(edges), max(1.0, len(variables) / 7)
     width, height = int(width * scale), int(height * scale)
     unit = dict(zip(variables, on_circle(len(variables)), strict=True))
     reach = min(width / 2 - 42, (height / 2 - 24) * 1.25), height / 2 - 24
     at = {v: (width / 2 + x * reach[0], height / 2 + y * reach[1]) for v, (x, y) in unit.items()}
-    shapes = [svg.line([at[a], at[b]], palette.BLUE, stroke_width=2.2) for a, b in edges]
+    shapes = []
+    for (a, b), button in (buttons or {}).items():
+        shapes.append(svg.line([at[a], at[b]], stroke_opacity=0.3, stroke_dasharray="2 3"))
+        shapes.append(svg.line([at[a], at[b]], "transparent", stroke_width=14, **button))
+    shapes += [
+        svg.line([at[a], at[b]], palette.BLUE, stroke_width=2.2, pointer_events="none") for a, b in edges
+    ]
     for name, (x, y) in at.items():
         across, down = unit[name]
         # At the sides, a label leans outwards to stay off the lines that leave its node.
@@ -106,35 +113,3 @@ def graph(
         else "a graph with no lines"
     )
     return Picture("".join(shapes), width, height, words, caption)
-
-
-def deviance_path(
-    steps: Sequence[tuple[float, int]], first: int = 0, width: int = 240, height: int = 190
-) -> Picture:
-    """G² and df after each click, numbered from ``first``. A model that fits has G² near its df."""
-    top = max(1.0, *(max(step) for step in steps)) ** 0.5
-    # A square-root scale keeps small late changes visible beside the large early ones.
-    marks = dict.fromkeys(float(f"{(top * share) ** 2:.1g}") for share in (0, 0.25, 0.55, 0.95))
-    y_ticks = {mark**0.5: f"{mark:.5g}".replace("e+", "e") for mark in marks if mark**0.5 <= top * 1.12}
-    x_ticks = {float(i): str(first + i) for i in range(0, len(steps), 1 + len(steps) // 5)}
-    chart = Chart(
-        (-0.3, max(len(steps) - 0.7, 4)),
-        (0, top * 1.12),
-        x_label="click",
-        x_ticks=x_ticks,
-        y_ticks=y_ticks,
-        width=width,
-        height=height,
-    )
-    chart.line(
-        [(i + dx, df**0.5) for i, (_, df) in enumerate(steps) for dx in (-0.3, 0.3)],
-        stroke_dasharray="3 2",
-        stroke_opacity=0.7,
-    )
-    chart.line([(i, g2**0.5) for i, (g2, _) in enumerate(steps)], palette.BLUE, stroke_width=2)
-    dots = "".join(svg.stroke([(chart.x(i), chart.y(g2**0.5))]) + RING for i, (g2, _) in enumerate(steps))
-    chart.shapes.append(svg.path(dots, fill=palette.BLUE))
-    chart.dot(len(steps) - 1, steps[-1][0] ** 0.5, 4.5, fill=palette.BLUE)
-    return chart.picture(
-        "G² by click: " + ", ".join(number(g2, 1) for g2, _ in steps), "G² (line), df (dashes)"
-    )

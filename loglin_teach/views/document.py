@@ -4,10 +4,20 @@ from typing import Literal, NamedTuple
 
 
 class Text(NamedTuple):
-    """A paragraph. A ``note`` is quiet, a ``caution`` stands out; ``right`` and ``wrong`` are verdicts."""
+    """A paragraph. A ``note`` is quiet, a ``caution`` stands out; ``right`` and ``wrong`` are verdicts.
+
+    In a widget, ``copy`` is code with a button, and a ``readout`` gives way to words on what is pointed at.
+    """
 
     text: str
-    kind: Literal["plain", "title", "note", "caution", "code", "right", "wrong"] = "plain"
+    kind: Literal["plain", "title", "note", "caution", "code", "copy", "readout", "right", "wrong"] = "plain"
+
+
+class Markup(NamedTuple):
+    """The package's own HTML, and the plain text that stands for it."""
+
+    html: str
+    text: str
 
 
 class Cell(NamedTuple):
@@ -18,6 +28,7 @@ class Cell(NamedTuple):
     span: int = 1
     rule: bool = False
     marked: bool = True  # whether the shade comes with its arrows
+    attributes: str = ""  # from ``html.attributes``, for a cell of a widget that can be touched
 
     @property
     def mark(self) -> int:
@@ -63,7 +74,7 @@ class Row(NamedTuple):
     blocks: list["Block"]
 
 
-Block = Text | Grid | Stats | Picture | Equation | Row
+Block = Text | Markup | Grid | Stats | Picture | Equation | Row
 
 
 def simple_grid(head: list[str], rows: list[list[str]], caption: str = "", stub: int = 1) -> Grid:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from unicodedata import east_asian_width
 
-from .document import Block, Cell, Equation, Grid, Picture, Row, Stats, Text
+from .document import Block, Cell, Equation, Grid, Markup, Picture, Row, Stats, Text
 from .palette import MARKS
 
 # fmt: off
@@ -32,6 +32,8 @@ def _flat(blocks: Iterable[Block]) -> Iterator[Text | Grid]:
                 yield Text(", ".join(pairs))
             case Equation(left, terms):
                 yield Text(f"{left} = " + " + ".join(f"{s}^{above}" if above else s for s, above in terms))
+            case Markup(_, words):
+                yield Text(words)
             case Picture():
                 yield Text(f"(Picture: {block.description})", "note")
             case Grid(caption=caption) if caption:

@@ -9,7 +9,8 @@ from base64 import b64encode
 from collections.abc import Iterable
 from html import escape as escape_html
 
-from .document import Block, Cell, Equation, Grid, Picture, Row, Stats, Text
+from . import svg
+from .document import Block, Cell, Equation, Grid, Markup, Picture, Row, Stats, Text
 from .numbers import wrapped
 from .palette import BLUE, GOLD, MARKS, SHADES
 
@@ -26,6 +27,8 @@ PARAGRAPHS = {
     "wrong": BAR + GOLD,
     "right": BAR + BLUE,
     "code": "font-family:monospace;white-space:pre-wrap",
+    "copy": "font-family:monospace;white-space:pre-wrap",
+    "readout": f"{QUIET};font-size:92%",
 }
 
 
@@ -37,11 +40,26 @@ SHADED = {band: f' style="background-color:{_rgba(*SHADES[band])}"' if band else
 MARKED = {band: (mark + " ").lstrip().translate(str.maketrans("▲▼", "▴▾")) for band, mark in MARKS.items()}
 
 
-def escape(text: str) -> str:
-    """Keep text as text. MathJax cannot match a delimiter that is alone in its own element."""
+def escape(text: str, spans: bool = True) -> str:
+    """Keep text as text. MathJax cannot match a delimiter that is alone in one of the ``spans``."""
     if PLAIN(text):
         return text
-    return escape_html(text).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
+    escaped = escape_html(text)
+    return escaped.replace("$", "<span>$</span>").replace("\\", "<span>\\</span>") if spans else escaped
+
+
+def attributes(**given: object) -> str:
+    """Attributes as HTML, with underscores as hyphens. None leaves one out.
+
+    >>> attributes(class_="a", aria_label='"b"', title=None)
+    ' class="a" aria-label="&quot;b&quot;"'
+    """
+    return svg.attributes({name.rstrip("_"): value for name, value in given.items() if value is not None})
+
+
+def tag(name: str, content: str | None, **given: object) -> str:
+    """An element round some HTML, or one that has no end tag."""
+    return f"<{name}{attributes(**given)}>" + ("" if content is None else f"{content}</{name}>")
 
 
 def html(blocks: Iterable[Block], live: bool = False) -> str:
@@ -51,6 +69,15 @@ def html(blocks: Iterable[Block], live: bool = False) -> str:
 
 def _block(block: Block, live: bool) -> str:
     match block:
+        case Text(text, "copy") if live:
+            button = tag("button", "Copy", class_="ll-copy", data_done="Copied")
+            return (
+                f'<div class="ll-code"><span style="{PARAGRAPHS["copy"]}">{escape(text)}</span>{button}</div>'
+            )
+        case Text(text, "readout") if live:
+            return f'<div class="ll-note ll-readout" style="margin:3px 0;font-size:92%">{escape(text)}</div>'
+        case Markup(markup, _):
+            return markup
         case Text(text, kind):
             return f'<div class="ll-{kind}" style="margin:5px 0;{PARAGRAPHS[kind]}">{escape(text)}</div>'
         case Stats(figures):
@@ -70,7 +97,7 @@ def _block(block: Block, live: bool) -> str:
                 f'<div style="margin:5px 0;font-family:serif;font-size:115%">{escape(left)} = {right}</div>'
             )
         case Row(parts):
-            style = "display:inline-block;vertical-align:top;max-width:100%;margin:0 16px 4px 0"
+            style = "display:inline-block;vertical-align:top;max-width:100%;margin:0 12px 4px 0"
             return (
                 "<div>" + "".join(f'<div style="{style}">{_block(p, live)}</div>' for p in parts) + "</div>"
             )
@@ -86,19 +113,15 @@ def _caption(text: str) -> str:
 
 def _picture(picture: Picture, live: bool) -> str:
     width, height, words = picture.width, picture.height, escape_html(picture.description)
-    # An image cannot inherit the page's text colour, so it takes a grey that reads on light and dark.
-    extra = (
-        f'role="img" aria-label="{words}"' if live else 'xmlns="http://www.w3.org/2000/svg" color="#7d7d7d"'
-    )
-    svg = (
-        f'<svg {extra} width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-size="11" '
-        f'font-family="system-ui,sans-serif" fill="currentColor" text-anchor="middle">{picture.shapes}</svg>'
-    )
-    return (
-        svg
-        if live
-        else f'<img alt="{words}" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
-    )
+    size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+    style = 'font-size="11" font-family="system-ui,sans-serif" fill="currentColor" text-anchor="middle"'
+    if live:
+        role = "group" if "tabindex" in picture.shapes else "img"  # an image would hide its controls
+        return f'<svg role="{role}" aria-label="{words}" {size} {style}>{picture.shapes}</svg>'
+    # An image cannot inherit the page's text colour, so it brings its own paper.
+    paper = 'xmlns="http://www.w3.org/2000/svg" color="#222" style="background:#fff"'
+    image = b64encode(f"<svg {paper} {size} {style}>{picture.shapes}</svg>".encode()).decode()
+    return f'<img alt="{words}" src="data:image/svg+xml;base64,{image}">'
 
 
 def _grid(grid: Grid, live: bool) -> str:
@@ -122,10 +145,11 @@ def _grid(grid: Grid, live: bool) -> str:
         return f'<tr style="{";".join(style)}">' if style else "<tr>"
 
     def value(cell: Cell) -> str:
+        touch = cell.attributes if live else ""
         if not cell.band and len(cell.text) <= LONG_ENTRY:
-            return f"<td>{escape(cell.text)}</td>"
+            return f"<td{touch}>{escape(cell.text)}</td>"
         style = SHADED[cell.band] or ' style="text-align:left"'  # a long entry is prose
-        return f"<td{style}>{MARKED[cell.mark]}{escape(cell.text)}</td>"
+        return f"<td{touch}{style}>{MARKED[cell.mark]}{escape(cell.text)}</td>"
 
     head = "".join(
         f"<tr>{''.join(label(c, i < grid.stub) for i, c in enumerate(row))}</tr>" for row in grid.head

@@ -10,4 +10,4 @@ from .gallery.recoding_trap import recoding_trap as recoding_trap
 from .gallery.sample_size_dial import sample_size_dial as sample_size_dial
 from .gallery.simpson_mixer import simpson_mixer as simpson_mixer
 from .gallery.table_builder import table_builder as table_builder
-from .gallery.upload import upload as upload
+from .gallery.upload.panel import upload as upload

@@ -1,55 +1,98 @@
-"""The base of every widget, and the controls that they share."""
+"""The base of every widget: one surface, whose markup Python writes and ``surface.js`` patches in."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.resources import files
+from itertools import count
 from typing import Any
+from weakref import WeakValueDictionary
 
-import ipywidgets as w
+from anywidget import AnyWidget
+from traitlets import Dict, Int, Unicode
 
 from ..errors import LoglinError
 from ..views import display, formats
 from ..views.document import Block, Text
 from ..views.html import html
+from .controls import Action, Button, Control, Group, Menu, Slider, Switch, TextBox
 
-STYLE = files(__package__).joinpath("panel.css").read_text(encoding="utf-8")
+RUN_ALL = "To use it, choose Run ▸ Run All Cells."
+STILL = f"This is a still view. {RUN_ALL}"
+FRAME = f"""<div class="ll-head">
+<div class="ll-if-gone" role="alert">Python has stopped, so this is a still view. {RUN_ALL}</div>
+<div class="ll-if-waiting" role="status">Waiting for Python. If no cell is running, it has stopped.
+{RUN_ALL}</div>
+<div class="ll-pinned" aria-live="polite"></div><div class="ll-controls"></div></div>
+<div class="ll-body"></div><div class="ll-spoken" role="status"></div>"""
 
 
-class Panel(w.VBox):
-    """Controls above one HTML view.
+class Panel(AnyWidget):
+    """Controls, and a view that follows them.
 
     A subclass calls ``__init__``, makes its controls with the methods here, and ends with ``show``. It
-    defines ``blocks``, which gives the live view, the static view and the plain text alike. After any
-    control's action the panel calls ``sync`` and redraws; an error shows in the panel.
+    defines ``blocks``, which gives the live view, the still view and the plain text alike. After any
+    control's action the panel calls ``sync`` and redraws; an error shows in the panel. A panel that is
+    ``inside`` another has no surface of its own.
     """
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.add_class("ll-panel")
-        self.view = w.HTML()
+    _esm = files(__package__).joinpath("surface.js").read_text(encoding="utf-8")
+    _css = files(__package__).joinpath("surface.css").read_text(encoding="utf-8")
+    frame = Unicode(FRAME).tag(sync=True)
+    kind = Unicode().tag(sync=True)  # a class for the style sheet
+    pinned_html, controls_html, body_html = (Unicode().tag(sync=True) for _ in range(3))
+    readout = Dict().tag(sync=True)  # the words for what is pointed at, and the keys that they light
+    answered = Int().tag(sync=True)  # counts gestures, which tells the page that it may send the next
+
+    pinned = 0  # how many of the blocks stand above the controls
+
+    def __init__(self, kind: str = "", inside: "Panel | None" = None) -> None:
+        super().__init__(kind=kind)
+        self._outer = inside
+        self._controls: WeakValueDictionary[str, Control] = WeakValueDictionary()
+        self._ids = count()
         self._busy = False
+        self._pointed: str | None = None
+        self.rows: list[Control | Group] = []
+        self.on_msg(lambda _, gesture, buffers: self.receive(gesture | {"buffers": buffers}))
+        if inside is not None:
+            self.close()
 
     def blocks(self) -> list[Block]:
         """What the panel shows in its present state."""
         raise NotImplementedError
 
+    def still_blocks(self) -> list[Block]:
+        """What stands for the panel where there is no Python."""
+        return self.blocks()
+
     def sync(self) -> None:
         """Bring the controls into line with the state. Setting them here fires no action."""
 
-    def show(self, *controls: w.Widget) -> None:
+    def pointing_at(self, key: str) -> tuple[str, list[str]]:
+        """What to say of the thing with this key, and the keys of what else to light."""
+        return "", []
+
+    @property
+    def view(self) -> str:
+        """The HTML of the blocks, as it stands on the page."""
+        return self.pinned_html + self.body_html
+
+    def show(self, *groups: Control | Group) -> None:
         """Lay out the controls and draw the first view."""
-        self.children = [w.HTML(f"<style>{STYLE}</style>", layout={"display": "none"}), *controls, self.view]
+        self.rows = list(groups)
         self.refresh()
 
     def refresh(self, problem: str = "") -> None:
         """Redraw, with any problem on top."""
-        with self._quiet():
-            blocks = self.blocks()
-            if problem:
-                blocks = [Text(problem, "caution"), *blocks]
-            self.view.value = html(blocks, live=True)
+        with self._quiet(), self.hold_sync():
             self.sync()
+            blocks = self.blocks()
+            warning = [Text(problem, "caution")] if problem else []
+            self.pinned_html = html(blocks[: self.pinned], live=True) if self.pinned else ""
+            self.controls_html = "".join(group.markup() for group in self.rows)
+            self.body_html = html([*warning, *blocks[self.pinned :]], live=True)
+        if self._outer is not None and not self._outer._busy:
+            self._outer.refresh()
 
     @contextmanager
     def _quiet(self) -> Iterator[None]:
@@ -59,7 +102,7 @@ class Panel(w.VBox):
         finally:
             self._busy = was
 
-    def act(self, action: Callable[..., Any] | None, *arguments: Any) -> None:
+    def act(self, action: Action, *arguments: Any) -> None:
         """Run a control's action and redraw. An exception in a callback would never reach the notebook."""
         if self._busy:
             return
@@ -69,82 +112,81 @@ class Panel(w.VBox):
                     action(*arguments)
             self.refresh()
         except Exception as error:
-            problem = str(error) if isinstance(error, LoglinError) else f"{type(error).__name__}: {error}"
+            self._report(error)
+
+    def _report(self, error: Exception) -> None:
+        problem = str(error) if isinstance(error, LoglinError) else f"{type(error).__name__}: {error}"
+        try:
+            self.refresh(problem)
+        except Exception:  # the state itself cannot be drawn
+            self.body_html = html([Text(problem, "caution")])
+
+    def receive(self, gesture: dict[str, Any]) -> None:
+        """Answer one gesture from the page, in one message."""
+        with self.hold_sync():
+            self.answered += 1
             try:
-                self.refresh(problem)
-            except Exception:  # the state itself cannot be drawn
-                self.view.value = html([Text(problem, "caution")])
+                if gesture["to"] == "point":
+                    self._pointed = gesture["value"]
+                elif control := self._controls.get(gesture["to"]):
+                    control.receive(gesture)
+                text, lit = self.pointing_at(self._pointed) if self._pointed else ("", [])
+                self.readout = {
+                    "key": self._pointed,
+                    "text": text,
+                    "lit": [*filter(None, [self._pointed]), *lit],
+                }
+            except Exception as error:
+                self._report(error)
 
-    def watch(self, control: Any, action: Callable[[Any], Any] | None = None) -> Any:
-        """Redraw when a control's value changes, first passing the new value to ``action``."""
-        control.observe(lambda change: self.act(action, change["new"]), "value")
-        return control
+    def register(self, control: Control) -> str:
+        """Give a control the id by which the page names it."""
+        if self._outer is not None:
+            return self._outer.register(control)
+        name = str(next(self._ids))
+        self._controls[name] = control
+        return name
 
-    def button(self, label: str, action: Callable[[], Any], tip: str = "") -> w.Button:
+    def button(self, label: str, action: Callable[[], Any], tip: str = "") -> Button:
         """A button that does something once."""
-        button = w.Button(description=label, tooltip=tip or label)
-        button.on_click(lambda _: self.act(action))
+        button = Button(self, label, action)
+        button.tip = tip
         return button
 
-    def switch(
-        self, label: str, action: Callable[[bool], Any] | None = None, value: bool = False, tip: str = ""
-    ) -> w.ToggleButton:
+    def switch(self, label: str, action: Action = None, value: bool = False, tip: str = "") -> Switch:
         """A button that is on or off."""
-        return self.watch(w.ToggleButton(value=value, description=label, tooltip=tip or label), action)
+        switch = Switch(self, label, action, value)
+        switch.tip = tip
+        return switch
 
     def slider(
-        self,
-        label: str,
-        value: float,
-        low: float,
-        high: float,
-        step: float,
-        action: Callable[[float], Any] | None = None,
-    ) -> w.FloatSlider:
-        """A slider that follows the hand. The browser merges moves while the kernel is busy."""
-        decimals = len(f"{step:g}".partition(".")[2])
-        slider = w.FloatSlider(
-            value,
-            min=low,
-            max=high,
-            step=step,
-            description=label,
-            tooltip=label,
-            readout_format=f".{decimals}f",
-        )
-        return self.watch(slider, action)
+        self, label: str, value: float, low: float, high: float, step: float, action: Action = None
+    ) -> Slider:
+        """A slider that follows the hand."""
+        slider = Slider(self, label, action, float(value))
+        slider.min, slider.max, slider.step = low, high, step
+        return slider
 
     def menu(
-        self,
-        label: str,
-        options: Mapping[str, Any] | Iterable[str],
-        action: Callable[[Any], Any] | None = None,
-        **more: Any,
-    ) -> w.Dropdown:
-        """A choice among labels, or among the values that labels stand for."""
+        self, label: str, options: Mapping[str, Any] | Iterable[str], action: Action = None, value: Any = ...
+    ) -> Menu:
+        """A choice among labels, or among the values that labels stand for. It starts at the first."""
         pairs = list(options.items()) if isinstance(options, Mapping) else [(o, o) for o in options]
-        return self.watch(w.Dropdown(options=pairs, description=label, tooltip=label, **more), action)
+        menu = Menu(self, label, action, pairs[0][1] if value is ... else value)
+        menu.options = pairs
+        return menu
+
+    def text_box(self, label: str, action: Action = None, value: str = "") -> TextBox:
+        """A box to type in."""
+        return TextBox(self, label, action, value)
 
     def __repr__(self) -> str:
-        return display.text(self) if hasattr(self, "view") and self.children else super().__repr__()
+        return display.text(self) if self.body_html else super().__repr__()
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        # nbval compares these two, and a viewer without a kernel shows them.
-        blocks = self.blocks()
-        note = Text("This is a still view. Run the cell to use the controls.", "note")
-        return super()._repr_mimebundle_(**kwargs) | {
-            "text/plain": formats.text(blocks),
-            "text/html": html([*blocks, note]),
-        }
-
-
-def name_in_notebook(table: object) -> str:
-    """What the notebook calls a table, so that a line of code runs as shown."""
-    names = vars(sys.modules["__main__"])
-    return next((name for name, value in names.items() if value is table and name[0] != "_"), "table")
-
-
-def row(*controls: w.Widget, heading: str = "") -> w.HBox:
-    """Controls side by side, wrapping where there is no room."""
-    box = w.HBox(controls).add_class("ll-row")
-    return w.HBox([w.Label(heading).add_class("ll-heading"), box]).add_class("ll-headed") if heading else box
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        # nbval compares these two, and they are all that a saved notebook keeps.
+        blocks = self.still_blocks()
+        still = f'<div class="ll-still">{html([Text(STILL, "caution"), *blocks])}</div>'
+        data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        data |= {"text/plain": formats.text(blocks), "text/html": still}
+        return (data, metadata) if metadata else data  # only Colab needs any

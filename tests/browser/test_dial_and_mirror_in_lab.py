@@ -10,7 +10,7 @@ def test_dial_follows_the_keyboard(lab):
     )
     panel = page.locator(".ll-panel")
     expect(panel).to_contain_text("AIC picks saturated and BIC picks corners")
-    panel.get_by_role("slider").press("End")
+    panel.locator("[type=range]").press("End")
     expect(panel).to_contain_text("n = 1,000,000")
     expect(panel).to_contain_text("all pick saturated")
     panel.get_by_role("combobox").select_option("1. independence")

@@ -3,6 +3,8 @@ import re
 from lab import command
 from playwright.sync_api import expect
 
+from loglin_teach.publish.notebooks import left_off
+
 OPEN = "import loglin_teach as ll\nll.explore(ll.load('ucb_admissions'))"
 
 
@@ -12,8 +14,8 @@ def button(panel, label):
 
 def test_a_student_opens_a_chapter_and_clicks_a_term(lab):
     page = lab.open("03_three_way_tables.ipynb")
-    expect(page.locator(".jp-OutputArea table").first).to_be_attached()
-    expect(page.get_by_text("model not found")).to_have_count(0)
+    expect(page.locator(".jp-OutputArea-output")).to_have_count(0)  # it does not look as if it had been run
+    page.set_viewport_size({"width": 1024, "height": 768})
     command(page, "notebook:run-all-cells")
     panel = (
         page.locator(".ll-panel", has=button(page, "admit × department"))
@@ -25,10 +27,16 @@ def test_a_student_opens_a_chapter_and_clicks_a_term(lab):
         ("admit × department", True),
         ("gender × department", True),
     ]:
-        if ("mod-active" in button(panel, label).get_attribute("class")) != wanted:
+        if (button(panel, label).get_attribute("aria-pressed") == "true") != wanted:
             button(panel, label).click()
     expect(panel.locator(".ll-stats")).to_contain_text("21.74")
     assert panel.evaluate("e => e.scrollWidth <= e.clientWidth")
+    panel.evaluate("e => e.scrollIntoView()")
+    for part in panel.locator(".ll-stats, .ll-controls, table").all():
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert page.locator(".cm-scroller").evaluate_all(
+        "all => all.every(e => e.scrollWidth <= e.clientWidth + 1)"
+    )
 
 
 def test_keyboard_rapid_clicks_and_a_restart(lab):
@@ -41,14 +49,19 @@ def test_keyboard_rapid_clicks_and_a_restart(lab):
 
     burst = "e => { const b = e.querySelectorAll('button'); for (let i = 0; i < 41; i++) b[3].click() }"
     panel.evaluate(burst)
+    button(panel, "Show margins").click()  # gestures are answered in order, so this marks the burst's end
+    expect(panel).to_contain_text("Which margins")
     expect(figures).to_contain_text("20.20")
-    expect(panel.locator("button.mod-active")).to_have_count(6)
+    expect(panel.locator("button[aria-pressed=true]")).to_have_count(7)
 
     page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }")
+    expect(panel.get_by_text("Python has stopped")).to_be_visible()
+    button(panel, "admit × gender").press("Enter")
+    expect(button(panel, "admit × gender")).to_have_attribute("aria-pressed", "true")
     command(page, "notebook:run-all-cells")
     expect(figures).to_contain_text("2097.67")
     button(panel, "admit × gender × department").click()
-    expect(panel.locator("button.mod-active")).to_have_count(7)
+    expect(panel.locator("button[aria-pressed=true]")).to_have_count(7)
 
 
 def test_a_dragged_slider_builds_no_queue(lab):
@@ -69,11 +82,11 @@ panel.show(panel.dial)
 panel
 """
     page = lab.cells(slow)
-    page.locator(".noUi-handle").evaluate(
-        """async handle => {
-            for (let i = 0; i < 100; i++) {
-                handle.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight'}));
-                await null;
+    page.locator("[type=range]").evaluate(
+        """slider => {
+            for (let i = 1; i <= 100; i++) {
+                slider.value = i;
+                slider.dispatchEvent(new Event('input', {bubbles: true}));
             }
         }"""
     )
@@ -85,3 +98,85 @@ def test_dollars_are_not_typeset(lab):
     expect(page.locator(".jp-OutputArea table")).to_contain_text("$10_$20")
     page.wait_for_timeout(1000)  # MathJax works after the output appears
     expect(page.locator(".jp-OutputArea table")).to_contain_text("$10_$203<b>x</b>4")
+
+
+def test_pointing_editing_the_graph_and_copying(lab):
+    page = lab.cells("import loglin_teach as ll\ngems = ll.load('diamond_sales_400')\nll.explore(gems)", "")
+    panel, figures = page.locator(".ll-panel"), page.locator(".ll-stats")
+    count, readout = panel.locator("td[data-edit]").first, panel.locator(".ll-readout")
+    count.hover()
+    # 2 × (120 log(120/90) − 30) = 9.04, of 36.96
+    expect(readout).to_have_attribute(
+        "data-text", re.compile("observed 120, expected 90.0, residual 3.16, 24.5%")
+    )
+    expect(panel.locator("[data-lit]")).to_have_count(4)  # in both tables and both mosaics
+    button(panel, "shape").hover()
+    expect(panel.locator("td[data-lit]")).to_have_count(4)  # a row of each table
+
+    count.dblclick()
+    page.keyboard.type("30\n")
+    expect(count).to_have_attribute("data-changed", "")
+    expect(figures).to_contain_text("0.26")
+    for key in "ArrowDown", "Enter", "m", "Escape", "Enter", "9", "0", "Enter":
+        page.keyboard.press(key, delay=30)
+    expect(panel).to_contain_text("What if oval, sold had 90 cases, not 60?")
+    button(panel, "Undo").click()
+    button(panel, "Copy").click()
+    page.locator(".cm-content").last.click()
+    page.keyboard.press("ControlOrMeta+v")
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator(".jp-CodeCell").nth(1).locator(".jp-OutputArea")).to_contain_text("0.26")
+
+    link = panel.locator("polyline[data-press]")
+    link.scroll_into_view_if_needed()
+    box = link.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    expect(button(panel, "shape × outcome")).to_have_attribute("aria-pressed", "true")
+    link.press("Space")
+    expect(button(panel, "shape × outcome")).to_have_attribute("aria-pressed", "false")
+
+
+def test_tiles_slide_unless_motion_is_reduced(lab):
+    page = lab.cells(OPEN)
+    moving = "() => document.getAnimations().some(a => a.effect.target.matches('rect'))"
+    button(page, "gender × department").click()
+    page.wait_for_function(moving)
+    page.emulate_media(reduced_motion="reduce")
+    page.wait_for_function(f"!({moving})()")
+    button(page, "admit × department").click()
+    expect(page.locator(".ll-stats")).to_contain_text("21.74")
+    assert not page.evaluate(moving)
+
+
+def test_g2_stays_in_view_and_keys_stay_in_a_menu(lab):
+    table = "ll.Table(np.arange(729), {name: range(3) for name in 'abcdef'})"
+    page = lab.cells(f"import loglin_teach as ll, numpy as np\nll.explore({table})", height=768)
+    page.locator(".ll-panel select").first.press("m")
+    page.locator(".ll-panel select").first.press("ArrowUp")
+    expect(page.locator(".jp-CodeCell .ll-panel select").first).to_be_focused()
+    page.locator(".ll-code, .ll-body .ll-note").last.scroll_into_view_if_needed()
+    expect(page.locator(".ll-stats")).to_be_in_viewport()
+
+
+def test_the_line_of_code_follows_a_name_that_is_used_again(lab):
+    first = "import loglin_teach as ll\nship = ll.load('titanic')\ntable = ship.margin('class', 'survived')"
+    page = lab.cells(first, "ll.explore(table)", "table = ship.margin('sex', 'age')")
+    expect(page.locator(".ll-code")).to_contain_text("ll.fit(ship.margin('class', 'survived'), ")
+
+
+def test_saved_and_opened_again_a_widget_is_still_and_says_what_works(lab):
+    page = lab.open("00_start_here.ipynb")
+    command(page, "notebook:run-all-cells")
+    expect(page.locator(".ll-panel")).to_have_count(3)
+    command(page, "docmanager:save")
+    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    page.evaluate("async () => { await jupyterapp.serviceManager.sessions.shutdownAll() }")
+    page.close()
+    page = lab.open("00_start_here.ipynb")
+    expect(page.get_by_text("This is a still view. To use it, choose Run ▸ Run All Cells.")).to_have_count(3)
+    expect(page.get_by_text("model not found")).to_have_count(0)
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    button(page, "class × survived").click()
+    expect(page.locator(".ll-panel .ll-stats")).to_contain_text("0.00")
+    assert left_off(lab.folder) == "00_start_here.ipynb" and (lab.folder / "progress.jsonl").exists()

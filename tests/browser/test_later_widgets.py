@@ -9,7 +9,7 @@ def test_cell_painter(lab):
     panel = lab.cells(IMPORT, 'll.widgets.cell_painter(ll.load("hauser_mobility"))').locator(".ll-panel")
     panel.get_by_role("button", name="Paint the diagonal").click()
     expect(panel).to_contain_text("683.34")
-    panel.get_by_title("Paint father = farm, son = lower manual").press("Enter")
+    panel.get_by_role("button", name="Paint father = farm, son = lower manual").press("Enter")
     expect(panel).to_contain_text("You have spent 6 df")
 
 

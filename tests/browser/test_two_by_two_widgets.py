@@ -8,7 +8,7 @@ START = "import loglin_teach as ll; table = ll.load('diamond_sales_400')"
 def test_be_the_fitter(lab):
     panel = lab.cells(START, "ll.widgets.be_the_fitter(table)").locator(".ll-panel")
     expect(panel).to_contain_text("copies the data")
-    panel.get_by_role("slider").press("ArrowLeft")
+    panel.locator("[type=range]").press("ArrowLeft")
     expect(panel).to_contain_text("59.5% of round")
     panel.get_by_role("button", name="Show independence").click()
     expect(panel).to_contain_text("its G² is 36.96")
@@ -17,7 +17,7 @@ def test_be_the_fitter(lab):
 def test_table_builder(lab):
     panel = lab.cells(START, "ll.widgets.table_builder(table)").locator(".ll-panel")
     expect(panel).to_contain_text("Flat:")
-    panel.get_by_role("slider").last.press("ArrowRight")
+    panel.locator("[type=range]").last.press("ArrowRight")
     expect(panel).to_contain_text("exp(0.040) = 1.04")
     panel.get_by_role("button", name="The data").click()
     expect(panel).to_contain_text("exp(1.253) = 3.50")

@@ -7,22 +7,20 @@ from playwright.sync_api import expect
 
 def choose(page, path):
     with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Choose a file").click()
+        page.get_by_text("Choose a file", exact=True).click()
     chooser.value.set_files(path)
 
 
-def test_ten_megabytes_arrive_and_a_larger_file_is_not_the_end(lab, tmp_path):
-    for name, pairs in ("large", 1_500_000), ("fits", 1_250_000):
-        (tmp_path / f"{name}.csv").write_bytes(b"a,b\n" + b"x,u\ny,v\n" * pairs)
+def test_a_large_file_arrives_and_too_large_a_one_is_refused_at_once(lab, tmp_path):
+    (tmp_path / "large.csv").write_bytes(b"a,b\n" + b"x,u\ny,v\n" * 3_000_000)
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(200_000_001)
     page = lab.cells("import loglin_teach as ll\nll.widgets.upload()")
-    with page.expect_websocket() as reconnected:
-        choose(page, tmp_path / "large.csv")
-    reconnected.value.wait_for_event("framereceived")
-    page.get_by_role("button", name="Start again").click()
-    expect(page.get_by_role("button", name="Choose a file (0)")).to_be_visible()
-    choose(page, tmp_path / "fits.csv")
-    expect(page.locator(".ll-panel")).to_contain_text("n = 2,500,000")
-    page.close()
+    choose(page, tmp_path / "huge.csv")
+    expect(page.locator(".ll-panel")).to_contain_text("huge.csv is too large")
+    choose(page, tmp_path / "large.csv")
+    expect(page.locator(".ll-panel")).to_contain_text("n = 6,000,000")
+    assert (lab.folder / "large.csv").read_bytes() == (tmp_path / "large.csv").read_bytes()
 
 
 def test_upload_a_file_and_toggle_a_term(lab, tmp_path):
@@ -35,8 +33,8 @@ def test_upload_a_file_and_toggle_a_term(lab, tmp_path):
     page.get_by_role("button", name="gems holds the counts").click()
     page.get_by_role("button", name="Open the explorer").click()
     g2 = 2 * sum(n * log(n / mu) for n, mu in [(120, 90), (80, 110), (60, 90), (140, 110)])
-    explorer = page.locator(".ll-panel .ll-panel")
+    explorer = page.locator(".ll-inner")
     expect(explorer).to_contain_text(f"{g2:.2f}")
-    explorer.get_by_role("button", name="shape × outcome").click()
+    explorer.locator("button", has_text="shape × outcome").click()
     expect(explorer).to_contain_text("140.0")  # the expected counts are now the observed ones
     page.close()

@@ -4,10 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from loglin_teach.cli import main
-from loglin_teach.publish.notebooks import chapters
+from loglin_teach.course.folder import chapters
 
 
 def start(folder):
@@ -22,7 +23,10 @@ def test_start_adds_what_is_missing_and_keeps_edits(tmp_path):
     first.write_bytes(b"my work")
     second.unlink()
     assert start(folder) == 0
-    assert (first.read_bytes(), second.read_bytes()) == (b"my work", chapters()[1].read_bytes())
+    assert first.read_bytes() == b"my work"
+    copy, chapter = (nbformat.read(path, 4).cells for path in (second, chapters()[1]))
+    assert [cell.source for cell in copy] == [cell.source for cell in chapter]
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in copy)
 
 
 def test_an_interrupted_start_leaves_no_half_notebook(tmp_path, monkeypatch):

@@ -12,8 +12,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 import loglin_teach as ll
 from loglin_teach import limits
 from loglin_teach.cli import main
+from loglin_teach.course.folder import chapters
 from loglin_teach.errors import FitError
-from loglin_teach.publish.notebooks import chapters
 from loglin_teach.publish.site import states
 from loglin_teach.publish.site.build import build
 from loglin_teach.publish.site.chapter import convert, read

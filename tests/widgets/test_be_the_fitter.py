@@ -21,7 +21,7 @@ def test_the_slider_keeps_the_margins_and_scores_the_table(fitter, corner):
     g2 = power_divergence([120, 80, 60, 140], cells, lambda_=0).statistic
     assert fitter.expected.ravel().tolist() == cells
     for text in (f">{g2:.2f}<", f">{a * d / (b * c):.2f}<", f"{a / 200:.1%} of round", "not independent"):
-        assert text in fitter.view.value
+        assert text in fitter.view
 
 
 @pytest.mark.parametrize(
@@ -34,10 +34,10 @@ def test_the_buttons_land_exactly_on_independence_and_on_the_data(counts):
     fitter.answer_button.click()
     assert fitter.expected == pytest.approx(test.expected_freq)
     g2 = power_divergence(np.ravel(counts), test.expected_freq.ravel(), lambda_=0).statistic
-    assert f"its G² is {g2:.2f}" in fitter.view.value
+    assert f"its G² is {g2:.2f}" in fitter.view
     fitter.data_button.click()
     assert fitter.expected.tolist() == counts
-    assert "copies the data" in fitter.view.value
+    assert "copies the data" in fitter.view
 
 
 @pytest.mark.parametrize(
@@ -50,8 +50,8 @@ def test_the_ends_of_the_slider_are_drawn(counts):
         fitter.cell.value = end
         assert fitter.expected.min() == 0
         assert fitter.expected.sum(0) == pytest.approx(np.sum(counts, 0))
-        assert ("G² is infinite" in fitter.view.value) == (fitter.expected.tolist() != counts)
-        assert not any(word in fitter.view.value for word in ("nan", "Error", '"inf'))
+        assert ("G² is infinite" in fitter.view) == (fitter.expected.tolist() != counts)
+        assert not any(word in fitter.view for word in ("nan", "Error", '"inf'))
 
 
 @pytest.mark.parametrize(
@@ -73,9 +73,9 @@ def test_independence_at_the_very_end_of_the_slider_is_still_found():
     fitter = ll.widgets.be_the_fitter(ll.Table([[1e9, 3], [1, 2]], LEVELS))
     fitter.cell.value = fitter.cell.min
     assert fitter.expected[1, 1] == pytest.approx(3 * 5 / (1e9 + 6))
-    assert "✓ Independence" in fitter.view.value
+    assert "✓ Independence" in fitter.view
 
 
 def test_labels_stay_text():
     table = ll.Table([[4, 3], [1, 2]], {"a": ["<i>x", "y"], "b": ["<i>u", "v"]})
-    assert "<i>" not in ll.widgets.be_the_fitter(table).view.value
+    assert "<i>" not in ll.widgets.be_the_fitter(table).view

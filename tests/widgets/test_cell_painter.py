@@ -1,8 +1,11 @@
 """The cell painter, against statsmodels fits of the same layouts."""
 
+import re
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from bs4 import BeautifulSoup
 
 import loglin_teach as ll
 
@@ -25,7 +28,12 @@ def state(painter):
 
 
 def marks(painter):
-    return {cell: button.description for cell, button in painter.cells.items() if button.style.button_color}
+    cells = BeautifulSoup(painter.view, "html.parser").select("td[data-press]")
+    return {
+        cell: td["data-paint"]
+        for cell, td in zip(painter.cells, cells, strict=True)
+        if td.has_attr("data-paint")
+    }
 
 
 def test_every_cell_paints_and_wipes_itself():
@@ -44,14 +52,14 @@ def test_trailing_tying_and_beating_the_corners_model():
     painter = ll.widgets.cell_painter(HAUSER)
     painter.diagonal_button.click()
     assert state(painter) == glm(HAUSER, DIAGONAL)
-    assert "spent 5 df, and you trail corners" in painter.view.value
+    assert "spent 5 df, and you trail corners" in painter.view
     for cell in CORNERS:
         painter.cells[cell].click()
-    assert "tie with corners" in painter.view.value
+    assert "tie with corners" in painter.view
     painter.cells[3, 1].click()
     layout = DIAGONAL + [[cell] for cell in CORNERS]
     gain = glm(HAUSER, layout).expected[2] - glm(HAUSER, [*layout, [(3, 1)]]).expected[2]
-    assert f"beat corners (BIC −19.17 on 7 df) by {gain:.2f}" in painter.view.value
+    assert f"beat corners (BIC −19.17 on 7 df) by {gain:.2f}" in painter.view
 
 
 @pytest.mark.parametrize("brush", "ABCDE")
@@ -87,7 +95,7 @@ def test_the_diagonal_is_found_by_label():
 def test_a_named_rival():
     painter = ll.widgets.cell_painter(HAUSER, "diagonal")
     painter.diagonal_button.click()
-    assert "tie with diagonal" in painter.view.value
+    assert "tie with diagonal" in painter.view
 
 
 def test_painting_everything_with_zeros_and_awkward_labels():
@@ -95,10 +103,10 @@ def test_painting_everything_with_zeros_and_awkward_labels():
     painter = ll.widgets.cell_painter(table)
     for button in painter.cells.values():
         button.click()
-        assert "nan" not in painter.view.value.lower()
-        assert "Error" not in painter.view.value
+        assert "nan" not in painter.view.lower()
+        assert "Error" not in painter.view
     assert painter.fit.df == 0
-    headings = "".join(getattr(child, "value", "") for child in painter.children[-2].children)
+    headings = " ".join(re.findall("<th.*?</th>", painter.view))
     assert "&lt;b&gt;x" in headings
     assert "$1" not in headings
 

@@ -1,34 +1,31 @@
 import re
+import sys
 from html import unescape
 
-import ipywidgets as w
 import numpy as np
 import pytest
 from independent import table_from
 from reference_cases import CASES, margin_set
+from scipy.stats import chi2_contingency
 
 import loglin_teach as ll
 
 UCB = ll.load("ucb_admissions")
 
 
-def controls(widget):
-    found = {widget.description: widget} if isinstance(widget, w.Button | w.ToggleButton | w.Dropdown) else {}
-    for child in getattr(widget, "children", ()):
-        found |= controls(child)
-    return found
+def controls(explorer):
+    tools = [explorer.undo_button, explorer.reset_button, explorer.margins_button]
+    return {each.description: each for each in [*explorer.buttons.values(), *tools]}
 
 
 def click(explorer, label):
     button = controls(explorer)[label]
-    if isinstance(button, w.Button):
-        button.click()
-    else:
-        button.value = not button.value
+    assert f'data-press="{button.id}"' in explorer.controls_html
+    explorer.receive({"to": button.id})
 
 
 def shown(explorer):
-    return " ".join(unescape(re.sub(r"<[^>]+>", " ", explorer.view.value)).split())
+    return " ".join(unescape(re.sub(r"<[^>]+>", " ", explorer.view)).split())
 
 
 def lit(explorer):
@@ -65,8 +62,9 @@ def test_the_hierarchy_is_kept_and_explained():
     assert explorer.fit.model.brackets() == "[AD][GD]"
     assert len(lit(explorer)) == 5
     click(explorer, "Reset")
-    click(explorer, "Undo")
     assert lit(explorer) == {"admit", "gender", "department"}
+    click(explorer, "Undo")
+    assert explorer.fit.model.brackets() == "[AD][GD]"
 
 
 def test_the_margins_view():
@@ -112,13 +110,13 @@ def test_a_refusal_shows_in_the_panel_and_the_button_springs_back():
 def test_a_large_table_is_shown_by_slices():
     counts = np.random.default_rng(0).integers(1000, 9999, (20, 5, 6, 4, 3, 2))
     explorer = ll.explore(table_from(counts))
-    menus = {name: menu for name, menu in controls(explorer).items() if isinstance(menu, w.Dropdown)}
+    menus = explorer.menus
     assert list(menus) == list("acdef")
     for menu in menus.values():
-        menu.index = 1
+        menu.receive({"value": "1"})
     click(explorer, "a × b × c")
     assert " ".join(map(str, counts[19, :, 1, 1, 1, 1])) in re.sub("[▴▾]+ ", "", shown(explorer))
-    assert len(explorer.view.value) < 40_000
+    assert len(explorer.view) < 40_000
     assert explorer.fit.df == counts.size - 600 - 6
 
 
@@ -138,7 +136,7 @@ def test_without_a_kernel_there_is_a_real_table():
 def test_labels_stay_text():
     explorer = ll.explore(ll.Table([[9, 1], [2, 8]], {"<i>a": ["<b>x</b>", '"><img>'], "b": ["&lt;", "$"]}))
     click(explorer, "<i>a × b")
-    assert not re.search(r"<i>|<b>x|<img", explorer.view.value)
+    assert not re.search(r"<i>|<b>x|<img", explorer.view)
 
 
 @pytest.mark.parametrize(
@@ -146,10 +144,10 @@ def test_labels_stay_text():
 )
 def test_extreme_tables_never_show_nan(counts):
     explorer = ll.explore(table_from(counts))
-    for label, button in reversed(controls(explorer).items()):
-        if isinstance(button, w.ToggleButton):
+    for label in reversed(controls(explorer)):
+        if label not in ("Undo", "Reset"):
             click(explorer, label)
-            assert not re.search(r"nan|\binf\b|Error", explorer.view.value)
+            assert not re.search(r"nan|\binf\b|Error", explorer.view)
 
 
 @pytest.mark.parametrize("variables", [1, 7])
@@ -173,3 +171,55 @@ def test_the_symmetry_button_fits_symmetry():
     assert round(explorer.fit.g2, 2) == 19.25
     buttons["symmetry"].value = False
     assert explorer.fit.model == ll.fit(table).model
+
+
+def code_of(explorer):
+    return repr(explorer).splitlines()[-1]
+
+
+def test_an_edit_is_marked_can_be_undone_and_is_in_the_code():
+    explorer = ll.explore(ll.load("diamond_sales_400"))
+    explorer.receive({"to": explorer.window.editor, "value": ["0", "1,200"]})
+    counts = np.array([[1200, 80], [60, 140]])
+    g2 = chi2_contingency(counts, correction=False, lambda_=0).statistic
+    assert explorer.fit.g2 == pytest.approx(g2) == eval(code_of(explorer)).g2
+    assert explorer.view.count("data-changed") == 1
+    for typed, words in ("-3", "negative"), ("many", "not a number"):
+        explorer.receive({"to": explorer.window.editor, "value": ["1", typed]})
+        assert words in explorer.view and explorer.fit.n == 1480
+    explorer.reset_button.click()
+    assert explorer.fit.n == 400
+    explorer.undo_button.click()
+    assert explorer.fit.n == 1480
+
+
+def test_the_code_is_true_of_a_table_with_no_name(monkeypatch):
+    monkeypatch.setattr(sys.modules["__main__"], "table", ll.load("bartlett"), raising=False)
+    for explorer in ll.explore(ll.load("titanic").margin("sex", "age")), ll.widgets.mystery_table(3):
+        assert eval(code_of(explorer)).table == explorer.fit.table
+    assert "give the table a name" in code_of(ll.explore(ll.load("ship_damage")))
+
+
+def test_the_bar_shows_what_each_term_bought():
+    explorer = ll.explore(ll.load("ucb_admissions"))
+    for term in "admit:gender", "admit:department", "gender:department", "admit:gender":
+        explorer.toggle(term)
+    assert "21.7 of G² left; admit × department + gender × department bought 2075.9" in repr(explorer)
+
+
+def test_a_chapter_chooses_the_parts():
+    shown = repr(ll.explore(ll.load("diamond_sales_400"), show=["tables"]))
+    assert shown.startswith("G² = 36.96\n") and "Expected" in shown
+    assert not re.search("Picture|BIC|ll.fit|says", shown)
+    with pytest.raises(ll.LoglinError, match="Did you mean 'mosaics'"):
+        ll.explore(ll.load("diamond_sales_400"), show=["mosaic"])
+
+
+def test_long_names_stay_apart_and_a_slice_opens_on_cases():
+    counts = np.zeros((4, 4, 4, 9))
+    counts[..., 2, 5] = 7
+    names = [f"How much do you agree with statement {i}?" for i in range(4)]
+    explorer = ll.explore(ll.Table(counts, dict(zip(names, map(range, counts.shape), strict=True))))
+    labels = [button.description for button in explorer.buttons.values()]
+    assert len(set(labels)) == 15 and labels[-1] == "A × B × C × D"
+    assert explorer.window.counts.sum() == counts.sum()

@@ -17,9 +17,9 @@ def test_each_click_matches_the_next_margin():
         working = working * factors
         stepper.next_button.click()
         np.testing.assert_allclose(stepper.cells, working)
-        assert f">{2 * np.sum(observed * np.log(observed / working)):.2f}</b>" in stepper.view.value
-        assert all(f"× {factor:.3f}" in stepper.view.value for factor in factors.flat)
-    assert "spoilt the match of cigarette × marijuana" in stepper.view.value
+        assert f">{2 * np.sum(observed * np.log(observed / working)):.2f}</b>" in stepper.view
+        assert all(f"× {factor:.3f}" in stepper.view for factor in factors.flat)
+    assert "spoilt the match of cigarette × marijuana" in stepper.view
     stepper.back_button.click()
     np.testing.assert_allclose(stepper.cells, before)
     stepper.reset_button.click()
@@ -32,9 +32,9 @@ def test_running_on_reaches_the_published_fit():
     stepper.finish_button.click()
     agresti = [910.4, 538.6, 44.6, 455.4, 3.6, 42.4, 1.4, 279.6]  # Categorical Data Analysis, 2002, chapter 8
     assert stepper.cells.ravel().round(1).tolist() == agresti
-    finished = stepper.view.value
+    finished = stepper.view
     stepper.next_button.click()
-    assert stepper.view.value == finished
+    assert stepper.view == finished
     assert "every margin matches" in finished
 
 
@@ -42,7 +42,7 @@ def test_running_on_reaches_the_published_fit():
 def test_a_closed_form_takes_one_cycle(model):
     stepper = ll.widgets.fitting_stepper(SENIORS, model)
     stepper.finish_button.click()
-    assert "After 1 cycle every margin matches" in stepper.view.value
+    assert "After 1 cycle every margin matches" in stepper.view
 
 
 def test_exposure_and_structural_zeros():
@@ -55,8 +55,8 @@ def test_exposure_and_structural_zeros():
 def test_it_does_not_claim_to_reach_an_estimate_that_does_not_exist():
     stepper = ll.widgets.fitting_stepper(ll.load("zeros_opposite_corners"), ".^2")
     stepper.finish_button.click()
-    assert "No finite estimate exists" in stepper.view.value
-    assert "every margin matches" not in stepper.view.value
+    assert "No finite estimate exists" in stepper.view
+    assert "every margin matches" not in stepper.view
 
 
 def test_an_empty_margin_gives_zeros():
@@ -64,8 +64,8 @@ def test_an_empty_margin_gives_zeros():
     stepper = ll.widgets.fitting_stepper(table, ".^2")
     stepper.finish_button.click()
     assert stepper.cells[0, 0].tolist() == [0, 0]
-    assert "every margin matches" in stepper.view.value
-    assert "nan" not in stepper.view.value
+    assert "every margin matches" in stepper.view
+    assert "nan" not in stepper.view
 
 
 def test_refusals():

@@ -24,7 +24,7 @@ def test_every_pair_gets_a_test_exactly_when_it_nests():
     fits = {name: glm(name) for name, _ in lattice.first.options}
     for (first, one), (second, two) in product(fits.items(), repeat=2):
         lattice.first.value, lattice.second.value = first, second
-        view = lattice.view.value
+        view = lattice.view
         small, large = sorted([one, two], key=lambda fit: fit.df_model)
         assert [fit.g2 for fit in lattice.fits] == pytest.approx([one.deviance, two.deviance], abs=1e-6)
         if first == second:
@@ -46,7 +46,7 @@ def test_it_offers_every_hierarchical_model(name, models):
     # The numbers of antichain covers of 2, 3 and 4 things.
     lattice = ll.widgets.lattice(ll.load(name))
     assert len(set(lattice.first.options)) == models
-    assert "is nested in" in lattice.view.value
+    assert "is nested in" in lattice.view
 
 
 def test_variables_that_share_an_initial_get_letters():
@@ -57,7 +57,7 @@ def test_structural_zeros_can_make_models_nest():
     table = ll.load("bartlett").with_counts([5, 6, 7, 8, 9, 4, 0, 0])
     lattice = ll.widgets.lattice(table.with_structural_zeros({"survival": "dead", "planted": "spring"}))
     lattice.first.value, lattice.second.value = "[SP][L]", "[SL][P]"
-    assert "[SP][L] is nested in [SL][P] here, because impossible cells" in lattice.view.value
+    assert "[SP][L] is nested in [SL][P] here, because impossible cells" in lattice.view
 
 
 @pytest.mark.parametrize("name", ["diamond_shapes", "dayton_survey"])

@@ -22,7 +22,7 @@ def check(mirror, formula):
     expected = poisson(formula)
     slopes = expected.params.filter(like="yes").to_numpy()
     assert mirror.fits.loglinear.df == expected.df_resid
-    assert f">{expected.deviance:.2f}<" in mirror.view.value
+    assert f">{expected.deviance:.2f}<" in mirror.view
     assert [pair.lam for pair in mirror.fits.pairs] == pytest.approx(slopes, abs=1e-6)
     return slopes
 
@@ -47,8 +47,8 @@ def test_term_switches_keep_the_match(mirror, off, formula):
     slopes = check(mirror, f"{formula} + gender*department")
     assert [pair.beta for pair in mirror.fits.pairs] == pytest.approx(slopes, abs=1e-6)
     assert mirror.fits.logit.g2 == pytest.approx(mirror.fits.loglinear.g2)
-    assert "They match" in mirror.view.value
-    assert "≠" not in mirror.view.value
+    assert "They match" in mirror.view
+    assert "≠" not in mirror.view
 
 
 def test_dropping_the_margin_gives_the_marginal_odds_ratio(mirror):
@@ -57,15 +57,15 @@ def test_dropping_the_margin_gives_the_marginal_odds_ratio(mirror):
     gender = mirror.fits.pairs[1]
     assert gender.lam == pytest.approx(np.log(557 * 1493 / (1278 * 1198)))
     assert gender.beta == pytest.approx(0.09987, abs=1e-5)  # R's glm
-    assert "differ in 7 of 7 coefficients" in mirror.view.value
+    assert "differ in 7 of 7 coefficients" in mirror.view
 
 
 def test_one_predictor_keeps_its_coefficients_but_not_its_deviance(mirror):
     mirror.margin_button.value = False
     mirror.buttons["gender",].value = False
     check(mirror, "yes*department + gender")
-    assert "different models" in mirror.view.value
-    assert "still agree" in mirror.view.value
+    assert "different models" in mirror.view
+    assert "still agree" in mirror.view
 
 
 def test_the_interaction_brings_the_margin_and_lower_terms(mirror):
@@ -73,7 +73,7 @@ def test_the_interaction_brings_the_margin_and_lower_terms(mirror):
     mirror.buttons["gender",].value = False
     mirror.buttons["gender", "department"].value = True
     assert all(button.value for button in mirror.buttons.values())
-    assert "still fitted" in mirror.view.value
+    assert "still fitted" in mirror.view
     assert mirror.fits.pairs[1].lam == pytest.approx(np.log(89 * 313 / (19 * 512)))
     mirror.buttons["department",].value = False
     assert not mirror.buttons["gender", "department"].value
@@ -91,7 +91,7 @@ def test_every_switch_on_other_tables(name, response):
         assert (logit.g2, logit.df) == (pytest.approx(loglinear.g2, abs=1e-6), loglinear.df)
         assert all(pair.same for pair in pairs)
         mirror.margin_button.value = False
-        assert not re.search(r"\b(nan|inf)\b|ll-caution", mirror.view.value)
+        assert not re.search(r"\b(nan|inf)\b|ll-caution", mirror.view)
         mirror.margin_button.value = True
 
 
@@ -100,7 +100,7 @@ def test_an_unused_first_level_and_awkward_names():
     table = ll.Table([0, 0, 0, 0, 10, 20, 30, 15, 12, 9, 7, 25], levels)
     mirror = ll.widgets.logit_mirror(table, "y")
     assert [pair.same for pair in mirror.fits.pairs] == [True] * 3
-    assert "<i>" not in mirror.view.value
+    assert "<i>" not in mirror.view
 
 
 @pytest.mark.parametrize(

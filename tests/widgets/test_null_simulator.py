@@ -35,10 +35,8 @@ def test_every_control_reaches_the_rejection_rates():
     fits = [fitted(counts) for counts in draw_tables(3, 36, True, 8)]
     for name, values in {"G²": [fit.g2 for fit in fits], "X²": [fit.x2 for fit in fits]}.items():
         rejected = int((np.array(values) > chi2.isf(0.05, 4)).sum())
-        assert f"{name} rejects {100 * rejected / DRAWS + 1e-9:.1f}%" in simulator.view.value
-    assert (
-        f"{100 * np.mean([not fit.exists for fit in fits]) + 1e-9:.1f}% of the tables" in simulator.view.value
-    )
+        assert f"{name} rejects {100 * rejected / DRAWS + 1e-9:.1f}%" in simulator.view
+    assert f"{100 * np.mean([not fit.exists for fit in fits]) + 1e-9:.1f}% of the tables" in simulator.view
 
 
 @pytest.mark.parametrize(
@@ -57,8 +55,8 @@ def test_extreme_settings_draw(size):
     for uneven in (True, False):
         for per_cell in (simulator.per_cell.min, simulator.per_cell.max):
             simulator.uneven.value, simulator.per_cell.value = uneven, per_cell
-            assert f"χ² on {(size - 1) ** 2} df" in simulator.view.value
-            assert "nan" not in simulator.view.value.lower()
+            assert f"χ² on {(size - 1) ** 2} df" in simulator.view
+            assert "nan" not in simulator.view.lower()
 
 
 @pytest.mark.parametrize("seed", [-1, 0.5, "a"])

@@ -39,13 +39,13 @@ def test_every_coding_of_every_model(counts):
             independence.expected, np.outer(counts.sum(1), counts.sum(0)) / counts.sum(), atol=1e-7
         )
         g2 = 2 * (xlogy(counts, counts) - xlogy(counts, expected)).sum()
-        assert f">{g2:.2f} on {broken.df} df<" in trap.view.value
+        assert f">{g2:.2f} on {broken.df} df<" in trap.view
         if counts.all():
             assert (independence.df, broken.df) == (
                 2,
                 {"a × b alone": 3, "a + a × b": 2, "b + a × b": 1}[model],
             )
-        assert not any(bad in trap.view.value for bad in ("nan", "ll-caution"))
+        assert not any(bad in trap.view for bad in ("nan", "ll-caution"))
 
 
 def test_exposure_and_structural_zeros():
@@ -55,7 +55,7 @@ def test_exposure_and_structural_zeros():
         np.testing.assert_allclose(
             trap.fits[1].expected, rule_breaker(counts, exposure, model, i, j), atol=1e-7
         )
-    assert "the same rate" in trap.view.value
+    assert "the same rate" in trap.view
 
 
 def test_the_sentence_names_the_tied_cells():
@@ -63,7 +63,7 @@ def test_the_sentence_names_the_tied_cells():
     trap.references[1].value = "w"
     for model, cells in {"a × b alone": "a = x or b = w", "a + a × b": "a = x", "b + a × b": "b = w"}.items():
         trap.model_menu.label = model
-        assert f"every cell with {cells} has the same expected count" in trap.view.value
+        assert f"every cell with {cells} has the same expected count" in trap.view
 
 
 def test_a_flat_table_springs_no_trap():

@@ -45,8 +45,8 @@ def test_slider_gives_the_fits_of_the_scaled_table(power, n):
     for rule, pick in {"test": first_to_pass, "AIC": aic.argmin(), "BIC": bic.argmin()}.items():
         assert [k for k, row in enumerate(shown) if rule in row[1]] == [pick]
     assert [row[7] for row in shown] == ["20.1%", "12.0%", "5.5%", "1.4%", "0.0%"]
-    assert f"n = {n:{',' * (n >= 10_000)}} " in dial.view.value
-    assert ("too small" in dial.view.value) == (n <= 200)
+    assert f"n = {n:{',' * (n >= 10_000)}} " in dial.view
+    assert ("too small" in dial.view) == (n <= 200)
 
 
 def test_reset_returns_to_the_actual_sample():
@@ -54,20 +54,20 @@ def test_reset_returns_to_the_actual_sample():
     dial.dial.value = 2
     dial.reset_button.click()
     assert dial.n == 19912
-    assert "the test picks saturated, AIC picks saturated and BIC picks corners" in dial.view.value
+    assert "the test picks saturated, AIC picks saturated and BIC picks corners" in dial.view
 
 
 def test_menu_follows_another_model():
     dial = ll.widgets.sample_size_dial(HAUSER, {name.upper(): ll.fit(HAUSER, name) for name in NAMES})
     g2, _ = deviances(19912)
-    assert f"G² = {g2[3]:.1f}" in dial.view.value
+    assert f"G² = {g2[3]:.1f}" in dial.view
     dial.follow.value = 2
-    assert f"G² = {g2[2]:.1f}" in dial.view.value
+    assert f"G² = {g2[2]:.1f}" in dial.view
 
 
 def test_lanes_tell_each_rule_s_choices_in_order():
     dial = ll.widgets.sample_size_dial(HAUSER, ["independence", "corners"])
-    assert "BIC picks independence, then corners, then saturated" in dial.view.value
+    assert "BIC picks independence, then corners, then saturated" in dial.view
 
 
 @pytest.mark.parametrize(
@@ -82,12 +82,12 @@ def test_both_ends_of_the_dial_can_be_drawn(table):
     dial = ll.widgets.sample_size_dial(table)
     for value in (dial.dial.min, dial.dial.max):
         dial.dial.value = value
-        assert dial.view.value.count("<svg") == 2
-        assert not re.search(r"\b(nan|inf)\b|Error", dial.view.value)
+        assert dial.view.count("<svg") == 2
+        assert not re.search(r"\b(nan|inf)\b|Error", dial.view)
 
 
 def test_names_stay_text():
-    assert "<b>x" not in ll.widgets.sample_size_dial(HAUSER, {"<b>x": "corners"}).view.value
+    assert "<b>x" not in ll.widgets.sample_size_dial(HAUSER, {"<b>x": "corners"}).view
 
 
 @pytest.mark.parametrize(

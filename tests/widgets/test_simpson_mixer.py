@@ -32,9 +32,8 @@ def test_it_starts_at_the_tables_percentages():
     shares = [825 / 1198, 108 / 449, 512 / 825, 22 / 373, 89 / 108, 24 / 341]
     mixer = ll.widgets.simpson_mixer(table, "gender", "admit")
     assert values(mixer) == [round(100 * share) for share in shares]
-    assert (
-        "Simpson's paradox: female leads within each level of department, yet male"
-        in mixer.view.value.replace("&#x27;", "'")
+    assert "Simpson's paradox: female leads within each level of department, yet male" in mixer.view.replace(
+        "&#x27;", "'"
     )
 
 
@@ -43,7 +42,7 @@ def test_each_slider(which):
     mixer, wanted = ll.widgets.simpson_mixer(), [76, 26, 68, 19, 68, 21]
     mixer.sliders[which].value = wanted[which] = 45
     assert mixer.odds_ratios == pytest.approx(by_hand(*wanted))
-    assert f">{by_hand(*wanted)[2]:.2f}</b>" in mixer.view.value
+    assert f">{by_hand(*wanted)[2]:.2f}</b>" in mixer.view
 
 
 def test_buttons():
@@ -80,7 +79,7 @@ def test_extremes():
         for bit, slider in enumerate(mixer.sliders):
             slider.value = 99 if (step ^ step >> 1) >> bit & 1 else 1
         assert mixer.odds_ratios == pytest.approx(by_hand(*values(mixer)))
-        assert not any(bad in mixer.view.value for bad in ("nan", "ll-caution"))
+        assert not any(bad in mixer.view for bad in ("nan", "ll-caution"))
 
 
 def test_refusals():

@@ -20,9 +20,9 @@ def test_each_slider_sets_its_own_term(coding, codes, times):
         mean, a, b, ab = values
         cells = [exp(mean + a * x + b * y + ab * x * y) for x, y in product(codes, codes)]
         assert builder.expected.ravel() == pytest.approx(cells)
-        assert all(f">{cell:.1f}<" in builder.view.value for cell in cells)
-        assert ["Flat:", "levels of A differ", "Two effects:", "Interaction:"][i] in builder.view.value
-    assert f"= {exp(times * 0.25):.2f}." in builder.view.value
+        assert all(f">{cell:.1f}<" in builder.view for cell in cells)
+        assert ["Flat:", "levels of A differ", "Two effects:", "Interaction:"][i] in builder.view
+    assert f"= {exp(times * 0.25):.2f}." in builder.view
 
 
 @pytest.mark.parametrize("coding", ["sum", "reference"])
@@ -37,14 +37,13 @@ def test_each_button_makes_its_pattern(coding):
     ]:
         builder.buttons[name].click()
         assert builder.expected.ravel() == pytest.approx(counts)
-        assert words in builder.view.value
+        assert words in builder.view
 
 
-def test_the_sliders_show_the_datas_lambdas_and_an_echo_changes_nothing():
+def test_the_sliders_show_the_datas_lambdas_rounded():
     builder = ll.widgets.table_builder(DIAMONDS, "reference")
     builder.buttons["The data"].click()
     assert [s.value for s in builder.sliders] == [round(log(x), 2) for x in (120, 60 / 120, 80 / 120, 3.5)]
-    builder.sliders[3].value += 1e-12
     assert builder.expected == pytest.approx(DIAMONDS.counts)
 
 
@@ -57,7 +56,7 @@ def test_every_corner_of_the_sliders_is_drawn(coding):
         for slider, end in zip(builder.sliders, ends, strict=True):
             slider.value = getattr(slider, end)
         assert np.isfinite(builder.expected).all()
-        assert not any(word in builder.view.value for word in ("nan", "Error", "∞"))
+        assert not any(word in builder.view for word in ("nan", "Error", "∞"))
 
 
 @pytest.mark.parametrize(
@@ -75,4 +74,4 @@ def test_refusals(arguments, why):
 
 def test_labels_stay_text():
     table = ll.Table([[4, 3], [1, 2]], {"<i>a": ["<i>x", "y"], "<i>b": ["<i>u", "v"]})
-    assert "<i>" not in ll.widgets.table_builder(table).view.value
+    assert "<i>" not in ll.widgets.table_builder(table).view

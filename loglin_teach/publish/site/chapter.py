@@ -13,8 +13,8 @@ from jinja2 import pass_context
 from nbconvert import HTMLExporter
 
 from ...errors import LoglinError
+from ...views.markdown import to_html
 from ..notebooks import refresh
-from .markdown import to_html
 
 # Hundreds of small fits gain nothing from threads, and crawl with them on a busy machine.
 PRELUDE = """\

@@ -4,6 +4,7 @@ from typing import Any
 
 from ... import limits
 from ...course.exercise import Feedback
+from ...course.practice import Problem
 from ...errors import LimitError
 from ...views.html import html
 from ...widgets.gallery.explore.panel import Explorer
@@ -21,13 +22,13 @@ TOO_LARGE = (
 
 def still(panel: Panel, note: str = STILL) -> dict[str, str]:
     """A widget's present view, without its controls."""
-    return {"text/html": fill("still", view=html(panel.blocks(), live=True), note=note)}
+    return {"text/html": fill("still", view=html(panel.still_blocks(), live=True), note=note)}
 
 
 def toggling(explorer: Explorer) -> dict[str, str]:
     """An explorer with buttons that work without Python, if its models are few enough."""
     try:
-        states = States(explorer.state, explorer.table_name)
+        states = States(explorer.state, explorer.code.text or "table", explorer.parts)
     except LimitError:
         return still(explorer, TOO_LARGE)
     return {"text/html": fill("explorer", states=states, exploration=explorer.state, label=label)}
@@ -43,4 +44,5 @@ def load_ipython_extension(shell: Any) -> None:
     formatter = shell.display_formatter.mimebundle_formatter
     formatter.for_type(Panel, still)
     formatter.for_type(Explorer, toggling)
+    formatter.for_type(Problem, lambda problem: still(problem.ask()))
     formatter.for_type(Feedback, reply)

@@ -4,7 +4,7 @@ import gzip
 import json
 import re
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cache, partial
 from itertools import product
 from math import prod
@@ -14,10 +14,11 @@ from ... import limits
 from ...errors import LoglinError
 from ...fitting.fit import Fit
 from ...models.specify import specify
-from ...views.document import Block, Row, Text
+from ...views.document import Block, Text
 from ...views.html import html
 from ...widgets.gallery.explore.state import AnyTerm, Exploration, Step, story, toggled
-from ...widgets.gallery.explore.view import Window, explorer_blocks, last_click, pages, path
+from ...widgets.gallery.explore.view import PARTS, explorer_blocks, last_click
+from ...widgets.gallery.explore.window import Window, pages
 
 SLOT = "<!--last click-->"
 
@@ -25,8 +26,9 @@ SLOT = "<!--last click-->"
 class States:
     """Every model that clicks can reach from an exploration, and where each click leads."""
 
-    def __init__(self, exploration: Exploration, name: str = "table") -> None:
+    def __init__(self, exploration: Exploration, name: str = "table", parts: Collection[str] = PARTS) -> None:
         self.exploration, self.name, table = exploration, name, exploration.table
+        self.parts = [part for part in parts if part != "bar"]  # the bar depends on every past click
         limits.check("variables", len(table.variables), limits.SITE_VARIABLES, "Use table.margin(...).")
         self.fits = list({step.fit.model: step.fit for step in exploration.steps}.values())
         self.number = {fit.model: i for i, fit in enumerate(self.fits)}
@@ -43,7 +45,9 @@ class States:
     def _click(self, before: Fit, term: AnyTerm) -> tuple[int, Block]:
         try:
             after = self._fit(specify(before.table, toggled(before.model, term)))
-            said = last_click([Step(before), Step(after, story(before.model, after.model, term))])
+            said = last_click(
+                [Step(before), Step(after, story(before.model, after.model, term))], "test" in self.parts
+            )
         except LoglinError as error:  # as in a notebook, the model stays and the panel says why
             return self.number[before.model], Text(str(error), "caution")
         if after.model not in self.number:
@@ -53,16 +57,10 @@ class States:
         return self.number[after.model], said
 
     def view(self, fit: Fit, window: Window, show_margins: bool = False) -> str:
-        """The explorer's HTML, with a slot for the last click and without the chart of all past clicks."""
-        steps = [Step(fit)]
-        said, history = last_click(steps), path(steps)
-        marker = Text("\N{OBJECT REPLACEMENT CHARACTER}" * 3)
-
-        def timeless(blocks: Iterable[Block]) -> list[Block]:
-            kept = [marker if block == said else block for block in blocks if block != history]
-            return [b._replace(blocks=timeless(b.blocks)) if isinstance(b, Row) else b for b in kept]
-
-        blocks = timeless(explorer_blocks(steps, window, show_margins, self.name))
+        """The explorer's HTML, with a slot for the last click."""
+        steps, marker = [Step(fit)], Text("\N{OBJECT REPLACEMENT CHARACTER}" * 3)
+        blocks = explorer_blocks(steps, window, show_margins, Text(fit.code(self.name), "code"), self.parts)
+        blocks[blocks.index(last_click(steps))] = marker
         return html(blocks, live=True).replace(marker.text, SLOT)
 
     def first_view(self) -> str:
@@ -75,7 +73,7 @@ class States:
         fragments: dict[str, int] = {}
 
         def stored(markup: str) -> list[int]:
-            pieces = re.split(r"(?=<div|<tr|<path|<svg)", markup)
+            pieces = re.split(r"(?=<div|<tr|<path|<svg|<text|<g )", markup)
             return [fragments.setdefault(piece, len(fragments)) for piece in pieces if piece]
 
         def step(to: int, said: Block) -> dict[str, Any]:

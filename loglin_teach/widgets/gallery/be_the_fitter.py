@@ -1,5 +1,6 @@
 """Be the fitter: choose a 2×2 table's expected counts by hand, with its margins fixed."""
 
+from functools import partial
 from math import floor, isinf, log, log10
 from typing import Any
 
@@ -15,11 +16,12 @@ from ...views.chart import Chart
 from ...views.crosstab import expected_writer
 from ...views.document import Block, Grid, Picture, Row, Stats, Text, simple_grid
 from ...views.numbers import count, number, percent, shortened
-from ..panel import Panel, row
+from ..controls import row
+from ..panel import Panel
 
 # The only change to a 2×2 table that leaves every margin as it was.
 SWAP = np.array([[1.0, -1.0], [-1.0, 1.0]])
-WIDTH, HEIGHT, LOG_RANGE = 232, 180, log(100)
+WIDTH, HEIGHT, LOG_RANGE = 176, 180, log(100)
 
 
 def two_by_two(table: Table) -> Table:
@@ -132,7 +134,7 @@ class Fitter(Panel):
         chart = Chart(
             (-0.6, 1.6),
             (0, 1),
-            x_label="dashed: the data",
+            x_label="drag; dashed: the data",
             x_ticks={i: shortened(name, 12) for i, name in enumerate(rows)},
             y_ticks={0: "0%", 0.5: "50%", 1: "100%"},
             width=WIDTH,
@@ -142,8 +144,15 @@ class Fitter(Panel):
         for i in range(2):
             chart.bar((i - 0.3, i + 0.3), (0, shares[i]), fill=palette.BLUE, fill_opacity=0.7)
             chart.line([(i - 0.42, seen[i]), (i + 0.42, seen[i])], stroke_dasharray="4 3", stroke_width=1.5)
+            top = partial(self._top_of_bar, chart, i)
+            chart.shapes.append(self.cell.handle(chart.x(i), chart.y(shares[i]), "y", top, palette.BLUE))
         words = f"bars at {percent(shares[0])} and {percent(shares[1])}"
-        return chart.picture(words, f"Share “{outcome}” in your table")
+        return chart.picture(words, f"Your share “{outcome}”")
+
+    def _top_of_bar(self, chart: Chart, i: int, corner: float) -> float:
+        """Where a row's bar would end. The slider's last stop may lie just past the chart's edge."""
+        share = (self.table.counts + (corner - self.observed) * SWAP)[i, 0] / self.table.counts[i].sum()
+        return chart.y(0) + share * (chart.y(1) - chart.y(0))
 
     def _chart(self, points: list[tuple[float, float]], y: tuple[float, float], **more: Any) -> Chart:
         chart = Chart(self.ends, y, x_label=self.cell_name, width=WIDTH, height=HEIGHT, **more)

@@ -3,7 +3,6 @@
 from functools import partial
 from math import asinh
 
-import ipywidgets as w
 import numpy as np
 
 from ... import limits
@@ -17,14 +16,15 @@ from ...views.chart import Chart
 from ...views.crosstab import crosstab
 from ...views.describe.fits import title
 from ...views.document import Block, Picture, Row, Text
-from ...views.html import escape
+from ...views.html import attributes
 from ...views.numbers import number, shortened
-from ..panel import Panel, name_in_notebook, row
+from ..controls import row
+from ..panel import Panel
+from ..table_code import TableCode
 
 Layout = tuple[tuple[str, ...], ...]
 SHOWN_STROKES = 20
-OWN, BARE = "●", "·"
-COLOURS = dict(zip("ABCDE", palette.SERIES, strict=False)) | {OWN: palette.GREY}
+OWN, GROUPS = "●", "ABCDE"
 
 
 def painted(layout: Layout, cells: list[tuple[int, int]], brush: str) -> Layout:
@@ -68,7 +68,7 @@ def race(gaps: list[float], first: int, rival: str) -> Picture:
 
 
 class CellPainter(Panel):
-    """One button a cell, over the residuals that are left. Make one with ``cell_painter``."""
+    """A table of residuals, whose cells take paint. Make one with ``cell_painter``."""
 
     def __init__(self, table: Table, rival: Spec | None = None) -> None:
         super().__init__()
@@ -84,12 +84,10 @@ class CellPainter(Panel):
         self.rival_name = rival if isinstance(rival, str) else title(self.rival.model)
         self.strokes: list[tuple[Layout, Fit]] = [((("",) * shape[1],) * shape[0], fit(table))]
         rows, columns = table.levels.values()
-        brushes = {f"{OWN} a parameter of its own": OWN} | {
-            f"shared, group {g}": g for g in COLOURS if g != OWN
-        }
+        brushes = {f"{OWN} a parameter of its own": OWN} | {f"shared, group {g}": g for g in GROUPS}
         self.brush = self.menu("Brush", brushes)
         self.cells = {
-            (i, j): self.button(BARE, partial(self._stroke, [(i, j)]), f"Paint {table.cell_name((i, j))}")
+            (i, j): self.button(f"Paint {table.cell_name((i, j))}", partial(self._stroke, [(i, j)]))
             for i, j in np.ndindex(shape)
         }
         self.undo_button = self.button(
@@ -101,13 +99,8 @@ class CellPainter(Panel):
             diagonal = [(i, columns.index(level)) for i, level in enumerate(rows)]
             self.diagonal_button = self.button("Paint the diagonal", partial(self._stroke, diagonal))
             tools.insert(1, self.diagonal_button)
-        canvas = [_heading(" ↓ ".join(table.variables) + " →"), *(_heading(c, "center") for c in columns)]
-        for i, level in enumerate(rows):
-            canvas += [_heading(level), *(self.cells[i, j] for j in range(len(columns)))]
-        tracks = f"150px repeat({len(columns)}, minmax(0, 116px))"
-        self.show(
-            row(*tools), w.GridBox(canvas, layout={"grid_template_columns": tracks, "align_items": "center"})
-        )
+        self.code = TableCode(self, table)
+        self.show(row(*tools))
 
     @property
     def fit(self) -> Fit:
@@ -121,14 +114,17 @@ class CellPainter(Panel):
     def _keep(self, strokes: int) -> None:
         del self.strokes[max(strokes, 1) :]
 
-    def sync(self) -> None:
-        """Show each cell's paint on its button, as a letter and a colour."""
+    def _cell_attributes(self) -> np.ndarray:
+        """Each cell is its own button, and shows its paint as a letter."""
+        marks: list[str] = []
         for (i, j), button in self.cells.items():
-            label = self.strokes[-1][0][i][j]
-            mark = OWN if len(label) > 1 else label or BARE
-            if button.description != mark:
-                button.description = mark
-                button.style.button_color = COLOURS[mark] + "66" if label else None
+            paint = self.strokes[-1][0][i][j]
+            touch = button.in_picture() | {
+                "tabindex": -1 if marks else 0,
+                "aria_pressed": str(bool(paint)).lower(),
+            }
+            marks.append(attributes(**touch, data_paint=OWN if len(paint) > 1 else paint or None))
+        return np.array(marks, dtype=object)
 
     def _standing(self) -> Text:
         gap = round(self.fit.bic - self.rival.bic, 2)
@@ -160,7 +156,8 @@ class CellPainter(Panel):
             partial(number, decimals=1),
             bands=palette.bands(residuals),
             possible=self.table.possible,
-            caption="Pearson residuals",
+            caption="Pearson residuals: click one to paint it",
+            attributes=self._cell_attributes(),
         )
         gaps = [fitted.bic - self.rival.bic for _, fitted in self.strokes[-SHOWN_STROKES:]]
         return [
@@ -170,13 +167,8 @@ class CellPainter(Panel):
             Row([grid, race(gaps, len(self.strokes) - len(gaps), self.rival_name)]),
             Text(palette.KEY, "note"),
             *sentences.cautions(self.fit),
-            Text(self.fit.code(name_in_notebook(self.fit.table)), "code"),
+            self.code.line(self.fit.code(self.code.text)),
         ]
-
-
-def _heading(text: str, align: str = "left") -> w.HTML:
-    # A Label would typeset a level such as "$10-$20" as mathematics.
-    return w.HTML(f'<div class="ll" style="text-align:{align}">{escape(shortened(text, 30))}</div>')
 
 
 def cell_painter(table: Table, rival: Spec | None = None) -> CellPainter:

@@ -17,10 +17,11 @@ from ...models.words import and_list
 from ...tables.table import Table
 from ...views import palette, sentences
 from ...views.chart import Chart
-from ...views.crosstab import beside, crosstab, is_cut
+from ...views.crosstab import crosstab, is_cut
 from ...views.document import Block, Picture, Row, Stats, Text
 from ...views.numbers import count, number, shortened
-from ..panel import Panel, row
+from ..controls import row
+from ..panel import Panel
 
 CYCLES_A_RUN, SHOWN_STEPS = 100, 60
 # A margin matches when its gap would be shown as 0.00, or sooner if that would be much of the table.
@@ -114,7 +115,7 @@ class FittingStepper(Panel):
         }
         name = "Expected" if state.done else "Working"
         working = crosstab(table.levels, cells, number, possible=table.possible, caption=name)
-        tables: list[Block] = [beside(self.observed, working)]
+        tables: list[Block] = [self.observed, working]
         if factors is not None:
             levels = {v: table.levels[v] for v in self.fit.model.margins[(state.taken - 1) % len(gaps)]}
             factors = factors.reshape([len(labels) for labels in levels.values()])
@@ -161,7 +162,7 @@ class FittingStepper(Panel):
             x_label="cases (log scale)",
             x_ticks=marks,
             y_ticks={},
-            width=420,
+            width=330,
             height=max(170, 50 + 30 * len(gaps)),
         )
         words = ["✓ matches" if gap < self.state.tolerance else number(gap) for gap in gaps]
@@ -180,7 +181,7 @@ class FittingStepper(Panel):
             x_label="step",
             x_ticks={float(i): str(i) for i in range(0, last + 1, ceil(last / 5))},
             y_ticks=marks,
-            width=280,
+            width=210,
             height=170,
         )
         shown = [*range(0, taken, 1 + taken // SHOWN_STEPS), taken]

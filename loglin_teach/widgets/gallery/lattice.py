@@ -13,9 +13,10 @@ from ...tables.table import Table
 from ...views import palette, sentences, svg
 from ...views.document import Block, Grid, Picture, Row, Text, simple_grid
 from ...views.numbers import number, p_value
-from ..panel import Panel, row
+from ..controls import Button, row
+from ..panel import Panel
 
-WIDTH, MOST_LABELLED = 440, 9
+WIDTH, MOST_LABELLED = 375, 9
 COLOURS = palette.BLUE, palette.GOLD
 
 
@@ -67,7 +68,14 @@ class Diagram:
         box = svg.rect(x - 50, y - 12, 100, 24, rx=5, fill=fill, stroke=palette.GREY, stroke_dasharray=dashes)
         return box + svg.text(x, y, self.models[i].brackets())
 
-    def picture(self, first: int, second: int) -> Picture:
+    def _target(self, at: tuple[float, float], button: Button) -> str:
+        """A clear shape to click over a model. Among a hundred dots, a keyboard uses the menus."""
+        touch = button.in_picture() | {"fill": "transparent"}
+        if self.labelled:
+            return svg.rect(at[0] - 50, at[1] - 12, 100, 24, **touch)
+        return svg.circle(at[0], at[1], 9, **touch | {"tabindex": -1})
+
+    def picture(self, first: int, second: int, buttons: list[Button]) -> Picture:
         """The diagram, with the routes between two models in bold and the first's relatives filled."""
         terms, (low, high) = self.terms, sorted([first, second])
         routes = [(i, j) for i, j in self.links if terms[low] <= terms[i] and terms[j] <= terms[high]]
@@ -87,6 +95,7 @@ class Diagram:
                 x += (2 * pick - 1) * (52 if self.labelled else 9)
             shapes.append(svg.circle(x, y, 9, fill=colour))
             shapes.append(svg.text(x, y, str(pick + 1), fill="black" if pick else "white", font_weight=700))
+        shapes += map(self._target, self.at, buttons)
         words = f"{len(terms)} models, of which {sum(related) - 1} are nested with the first"
         return Picture(
             "".join(shapes), WIDTH, self.height, words, f"All {len(terms)} models, larger above smaller"
@@ -94,7 +103,7 @@ class Diagram:
 
 
 class Lattice(Panel):
-    """Two menus of models, over a diagram of them all. Make one with ``ll.widgets.lattice``."""
+    """A diagram of models, two of which are compared. Make one with ``ll.widgets.lattice``."""
 
     def __init__(self, table: Table) -> None:
         super().__init__()
@@ -109,7 +118,20 @@ class Lattice(Panel):
         names = list(self.places)
         self.first = self.menu("Model 1", names, value=names[1] if len(names) > 2 else names[0])
         self.second = self.menu("Model 2", names, value=Model.of_order(table.variables, 2).brackets())
+        self.buttons = [self.button(name, partial(self._pick, name)) for name in names]
+        for i, button in enumerate(self.buttons):
+            button.point = str(i)
         self.show(row(self.first, self.second))
+
+    def _pick(self, name: str) -> None:
+        """The last two models clicked are the two compared."""
+        if name != self.second.value:
+            self.first.value, self.second.value = self.second.value, name
+
+    def pointing_at(self, key: str) -> tuple[str, list[str]]:
+        """A model's name and fit."""
+        fit = self._fit(self.diagram.models[int(key)])
+        return f"{fit.model.brackets()}: G² = {number(fit.g2)} on {fit.df} df.", []
 
     @property
     def fits(self) -> list[Fit]:
@@ -119,12 +141,14 @@ class Lattice(Panel):
     def blocks(self) -> list[Block]:
         """The diagram, the two models' terms, and their test if there is one."""
         fits = self.fits
-        picture = self.diagram.picture(self.places[self.first.value], self.places[self.second.value])
+        picture = self.diagram.picture(
+            self.places[self.first.value], self.places[self.second.value], self.buttons
+        )
         key = "A line adds one term. Filled models lie inside model 1 or contain it; the others do neither."
         return [
             self._verdict(*fits),
             Row([picture, _side_by_side(fits, self.diagram.models[-1].terms[len(self.table.shape) :])]),
-            Text(key + self.key, "note"),
+            Text(f"Click two models to compare them. {key}{self.key}", "readout"),
             *(Text(note, "caution") for note in cautions(fits)),
         ]
 

@@ -17,7 +17,8 @@ from ...views import diagrams, palette
 from ...views.chart import Chart
 from ...views.document import Block, Picture, Row, Text, simple_grid
 from ...views.numbers import number, p_value, shortened, significant
-from ..panel import Panel, row
+from ..controls import row
+from ..panel import Panel
 
 SHOWN_ROWS = 16
 SAME = 1e-6  # two fits of one model agree far more closely than this

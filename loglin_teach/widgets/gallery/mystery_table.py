@@ -3,7 +3,6 @@
 from functools import cached_property
 from itertools import combinations
 
-import ipywidgets as w
 import numpy as np
 
 from ... import limits
@@ -18,7 +17,7 @@ from ...views import diagrams
 from ...views.document import Block, Row, Text, simple_grid
 from ...views.numbers import number
 from ...views.sentences import plural
-from ..panel import row
+from ..controls import Control, Group, row
 from .explore.panel import Explorer
 
 LEVELS = {
@@ -61,13 +60,13 @@ class Mystery(Explorer):
         self.hidden = hidden_model(random)
         self.table = invented_table(LEVELS, self.hidden, n, random, strength=0.2)
         self._checked: Fit | None = None
-        super().__init__(self.table, name="mystery.table")
+        super().__init__(self.table, code=f"ll.widgets.mystery_table({seed}, {n}).table")
 
-    def show(self, *controls: w.Widget) -> None:
+    def show(self, *groups: Control | Group) -> None:
         """Add the game's two buttons to the explorer's."""
         self.check_button = self.button("Check my model", self._check, "Count the wrong terms")
         self.reveal_button = self.switch("Reveal", tip="See the hidden model, and what the searches find")
-        super().show(*controls, row(self.check_button, self.reveal_button, heading="Mystery"))
+        super().show(*groups, row(self.check_button, self.reveal_button, heading="Mystery"))
 
     def _check(self) -> None:
         self._checked = self.fit
@@ -112,7 +111,9 @@ class Mystery(Explorer):
 
     def blocks(self) -> list[Block]:
         """The clue or the answer, over the explorer's own view."""
-        return [*(self._answer() if self.reveal_button.value else [self._clue()]), *super().blocks()]
+        blocks = super().blocks()
+        blocks[self.pinned : self.pinned] = self._answer() if self.reveal_button.value else [self._clue()]
+        return blocks
 
 
 def mystery_table(seed: int = 0, n: int = 1000) -> Mystery:

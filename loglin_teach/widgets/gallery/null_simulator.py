@@ -12,7 +12,8 @@ from ...views import palette
 from ...views.chart import Chart
 from ...views.document import Block, Picture, Row, Stats, Text
 from ...views.numbers import count, number, percent
-from ..panel import Panel, row
+from ..controls import row
+from ..panel import Panel
 
 DRAWS, BINS = 2000, 30
 SIZES = range(2, 7)

@@ -21,7 +21,8 @@ from ...views.chart import Chart
 from ...views.crosstab import crosstab, expected_writer
 from ...views.document import Block, Picture, Row, Stats, Text
 from ...views.numbers import number, shortened
-from ..panel import Panel, row
+from ..controls import row
+from ..panel import Panel
 
 MOST_NAMED = 6
 INDEPENDENCE = ((0,), (1,))

@@ -21,7 +21,8 @@ from ...views import palette, svg
 from ...views.chart import Chart
 from ...views.document import Block, Picture, Row, Text, simple_grid
 from ...views.numbers import count, number, p_value, percent, shortened
-from ..panel import Panel, row
+from ..controls import row
+from ..panel import Panel
 
 Models = Mapping[str, Spec | Fit] | Iterable[Spec | Fit]
 ORDERS = ("equal counts", "independence", "all two-way terms", "all three-way terms")
@@ -109,7 +110,7 @@ class SampleSizeDial(Panel):
         stops = np.linspace(low, high, round((high - low) / STEP) + 1).tolist()
         self.picks = [(stop, choices(self._at(self._size(stop)))) for stop in stops]
         self.dial = self.slider("sample size", self.actual, low, high, STEP)
-        self.dial.readout = False  # it would show the logarithm
+        self.dial.spoken = lambda: f"n = {count(self.n)}"  # its own number is a logarithm
         self.reset_button = self.button("Actual n", self._reset, "Go back to the table's own sample size")
         unsaturated = list(self.fits.values())[:-1]
         best = min(range(len(unsaturated)), key=lambda i: round(unsaturated[i].bic, 8))
@@ -168,7 +169,7 @@ class SampleSizeDial(Panel):
 
     def _chart(self, y: tuple[float, float], y_ticks: Mapping[float, str]) -> Chart:
         return Chart(
-            self.ends, y, x_label="n", x_ticks=_powers(*self.ends), y_ticks=y_ticks, width=355, height=200
+            self.ends, y, x_label="n", x_ticks=_powers(*self.ends), y_ticks=y_ticks, width=270, height=200
         )
 
     def _lanes(self) -> Picture:
@@ -186,8 +187,10 @@ class SampleSizeDial(Panel):
             chart.label(self.ends[0], 2.8 - lane, rule, "start", dx=5)
             words.append(f"{rule} picks " + ", then ".join(self.names[run[0][1][lane]] for run in runs))
         chart.line([(self.dial.value, 0), (self.dial.value, 3.1)], stroke_width=1.5)
-        chart.dot(self.dial.value, 3.1)
-        return chart.picture("As n grows: " + "; ".join(words), "Which model each rule picks, by number")
+        chart.shapes.append(
+            self.dial.handle(chart.x(self.dial.value), chart.y(3.1), "x", chart.x, palette.BLUE)
+        )
+        return chart.picture("As n grows: " + "; ".join(words), "Each rule's pick: drag the ring")
 
     def _allowances(self) -> Picture:
         """The followed model's G² against the most that each rule allows it, on logarithmic scales."""
@@ -218,7 +221,7 @@ class SampleSizeDial(Panel):
         words = f"Model {self.follow.value + 1}: G² = {number(ScaledFit(fit, self.n).g2, 1)}"
         return chart.picture(
             f"{words}. It grows in proportion to n. Of the three limits, only BIC's grows too.",
-            f"{words} (dot) and each rule's limit",
+            f"{words}, and limits",
         )
 
 

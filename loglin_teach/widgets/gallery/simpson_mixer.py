@@ -11,7 +11,8 @@ from ...views import palette, svg
 from ...views.chart import Chart
 from ...views.document import Block, Picture, Row, Stats, Text
 from ...views.numbers import number, percent, shortened, significant
-from ..panel import Panel, row
+from ..controls import row
+from ..panel import Panel
 
 PERCENTS = {float(p): f"{p}%" for p in range(0, 101, 25)}
 TOGETHER = "added together"
@@ -110,7 +111,8 @@ class SimpsonMixer(Panel):
         names = [*(f"{self.stratum} = {level}" for level in self.strata), TOGETHER]
         key = (
             f"Odds ratios compare the odds of {self.event} for {self.group} = {self.groups[0]} with those "
-            f"for {self.groups[1]}. Each line joins a group's two rates, and its mix places the marker on it."
+            f"for {self.groups[1]}. Each line joins a group's two rates, and its mix places the marker "
+            "on it. Drag any ring."
         )
         return [
             Stats({f"odds ratio, {name}": _written(r) for name, r in zip(names, ratios, strict=True)}),
@@ -130,7 +132,7 @@ class SimpsonMixer(Panel):
             y_label=shortened(self.event, 32),
             x_ticks={0: f"all {second}", 50: "half and half", 100: f"all {first}"},
             y_ticks=PERCENTS,
-            width=420,
+            width=325,
             height=250,
         )
         for i, (colour, dashes) in enumerate([(palette.BLUE, "none"), (palette.GOLD, "7 4")]):
@@ -139,6 +141,11 @@ class SimpsonMixer(Panel):
             chart.line(
                 [(0, rates[i, 1]), (100, rates[i, 0])], colour, stroke_width=2.2, stroke_dasharray=dashes
             )
+            chart.shapes += [  # the second line's rings stand outside the first's, which they may meet
+                self.rates[i][0].handle(chart.x(100) + 17 * i, chart.y(rates[i, 0]), "y", chart.y, colour),
+                self.rates[i][1].handle(chart.x(0) - 17 * i, chart.y(rates[i, 1]), "y", chart.y, colour),
+                self.mixes[i].handle(chart.x(x), chart.y(y), "x", chart.x, colour),
+            ]
         for i, (x, y) in enumerate(zip(mixes, totals, strict=True)):
             for left, top in ((chart.x(x), chart.y(y)), (chart.x(58 * i - 3), chart.y(112))):
                 square = svg.rect(left - 5, top - 5, 10, 10, fill=palette.GOLD)
@@ -159,7 +166,7 @@ class SimpsonMixer(Panel):
             x_label="odds ratio (log scale)",
             x_ticks={-np.log(end): f"1/{end}", 0: "1", np.log(end): str(end)},
             y_ticks=dict(enumerate(names)),
-            width=300,
+            width=215,
             height=250,
         )
         chart.line([(0, -0.6), (0, 2.6)], stroke_opacity=0.55)

@@ -1,6 +1,7 @@
 """The table builder: four λ sliders make the four counts of a 2×2 table."""
 
 from functools import partial
+from itertools import product
 from math import ceil, exp, floor
 
 import numpy as np
@@ -12,7 +13,8 @@ from ...views.chart import Chart
 from ...views.document import Block, Grid, Picture, Row, Text, simple_grid
 from ...views.mosaic import LETTER, LINE, mosaic
 from ...views.numbers import number, shortened
-from ..panel import Panel, row
+from ..controls import row
+from ..panel import Panel
 from .be_the_fitter import two_by_two
 
 # One row a cell, and columns for the intercept, the two main effects and the interaction.
@@ -61,21 +63,36 @@ class Builder(Panel):
         self.buttons = {
             name: self.button(name, partial(self._start, cells)) for name, cells in starts.items()
         }
+        cells = [f"log count of {a}, {b}" for a, b in product(*self.levels.values())]
+        self.points = [
+            self.slider(name, 0, 0, 1, STEP, partial(self._drag, i)) for i, name in enumerate(cells)
+        ]
         self.show(row(*self.sliders), row(*self.buttons.values(), heading="Jump to"))
 
     def _slide(self, i: int, value: float) -> None:
-        # The browser may echo a slider's rounded value, which must not replace the exact one.
-        if abs(value - round(self.lambdas[i], 2)) > STEP / 2:
-            self.lambdas[i] = round(value, 2)
+        self.lambdas[i] = round(value, 2)
+
+    def _drag(self, i: int, value: float) -> None:
+        logs = np.log(self.expected).ravel()
+        logs[i] = value
+        # A hand cannot make two lines exactly parallel, so near enough snaps to it.
+        twist = logs @ DESIGNS["sum"][:, 3]
+        if abs(twist) < STEP / 2:
+            logs[i] -= twist * DESIGNS["sum"][i, 3]
+        self.lambdas = lambdas_of(np.exp(logs), self.coding)
 
     def _start(self, counts: list[int]) -> None:
         self.lambdas = lambdas_of(counts, self.coding)
 
     def sync(self) -> None:
-        """Move the sliders to the current λs."""
+        """Move the sliders and the lines' points to the current λs."""
         for slider, value in zip(self.sliders, self.lambdas.round(2).tolist(), strict=True):
-            if abs(slider.value - value) > STEP / 2:
-                slider.value = value + 0.0
+            slider.min, slider.max = min(slider.min, floor(value)), max(slider.max, ceil(value))
+            slider.value = value + 0.0
+        logs = np.log(self.expected).ravel()
+        for point, value in zip(self.points, logs, strict=True):
+            point.min, point.max = min(3, floor(logs.min() + TINY)), max(6, ceil(logs.max() - TINY))
+            point.value = value
 
     @property
     def expected(self) -> np.ndarray:
@@ -116,7 +133,7 @@ class Builder(Panel):
         return simple_grid(head, body, f"How each count is made, in {CODINGS[self.coding]}")
 
     def _tiles(self, expected: np.ndarray) -> Picture:
-        layout = mosaic(self.levels, expected, 330, 200)
+        layout = mosaic(self.levels, expected, 230, 200)
         picture = diagrams.MosaicPainter(layout).picture(np.zeros((2, 2), dtype=int), "Counts: area is μ")
         counts = [
             svg.text(x + width / 2, y + height / 2, words)
@@ -127,10 +144,10 @@ class Builder(Panel):
 
     def _lines(self, logs: np.ndarray) -> Picture:
         (_, rows), (across, columns) = self.levels.items()
-        low, high = min(3, floor(logs.min())), max(6, ceil(logs.max()))
+        low, high = self.points[0].min, self.points[0].max
         ticks = {float(i): shortened(name, 16) for i, name in enumerate(columns)}
         chart = Chart(
-            (-0.25, 1.6), (low, high), x_label=shortened(across, 30), x_ticks=ticks, width=370, height=200
+            (-0.25, 1.6), (low, high), x_label=shortened(across, 30), x_ticks=ticks, width=310, height=200
         )
         # Where the lines end close together, their labels are pushed apart.
         gap = chart.y(logs[0, 1]) - chart.y(logs[1, 1])
@@ -139,10 +156,13 @@ class Builder(Panel):
             chart.line(enumerate(logs[i]), colour, stroke_width=2.5, stroke_dasharray=dashes)
             for j in range(2):
                 chart.dot(j, logs[i, j], 5 - 2 * i, fill=colour)
+                # The second line's rings stand a little inside, so that both can be taken where they meet.
+                x, y = chart.x(j) + i * (22 - 44 * j), chart.y(logs[i, j])
+                chart.shapes.append(self.points[2 * i + j].handle(x, y, "y", chart.y, colour))
             name = f"{'—' if i == 0 else '- -'} {shortened(rows[i], 13)}"
-            chart.label(1, logs[i, 1], name, "start", dx=11, dy=push * (1 - 2 * i))
+            chart.label(1, logs[i, 1], name, "start", dx=14, dy=push * (1 - 2 * i))
         slopes = " and ".join(number(b - a) for a, b in logs)
-        return chart.picture(f"two lines that rise by {slopes}", "Log counts: one line a row")
+        return chart.picture(f"two lines that rise by {slopes}", "Log counts: drag a ring")
 
 
 def _count(value: float) -> str:

@@ -1,49 +1,79 @@
 """The term explorer."""
 
+import re
 from collections.abc import Iterable
 from functools import partial
 
-import ipywidgets as w
-
+from ....errors import check_choice
 from ....fitting.fit import Fit
 from ....models.specify import Spec, specify_term
+from ....tables.labelled import several
 from ....tables.table import Table
 from ....views.document import Block
-from ...panel import Panel, name_in_notebook, row
+from ...controls import Control, Group, row, typed_number
+from ...panel import Panel
+from ...table_code import TableCode
+from .readouts import cell_readout, term_readout
 from .state import AnyTerm, Exploration, label
-from .view import Window, explorer_blocks, pages
+from .view import PARTS, explorer_blocks
+from .window import Window, fullest_page, pages, short_label
+
+MOST_UNFOLDED = 4  # variables; with more, dozens of buttons would push the tables off the screen
 
 
 class Explorer(Panel):
     """One button a term, over the observed and expected tables. Make one with ``ll.explore``."""
 
     def __init__(
-        self, table: Table, model: Spec = "independence", name: str = "table", offer: Iterable[str] = ()
+        self,
+        table: Table,
+        model: Spec = "independence",
+        offer: Iterable[str] = (),
+        parts: Iterable[str] = PARTS,
+        code: str = "",
+        inside: Panel | None = None,
     ) -> None:
-        super().__init__()
-        self.add_class("ll-explorer")
-        self.state, self.table_name = Exploration(table, model, offer), name
-        self.buttons = {
-            term: self.switch(label(term), partial(self._clicked, term), tip=f"Add or remove {label(term)}")
-            for term in self.state.terms
-        }
-        self.undo_button = self.button("Undo", self.state.undo, "Take back the last click")
-        self.reset_button = self.button("Reset", self.state.reset, "Go back to the first model")
+        self.parts = several(parts)
+        for part in self.parts:
+            check_choice("part", part, PARTS)
+        self.state = Exploration(table, model, offer)
+        super().__init__("ll-explorer", inside)
+        self.pinned, self.code = 1 + ("bar" in self.parts), TableCode(self, table, code)
+        self.buttons = {}
+        for i, term in enumerate(self.state.terms):
+            tip = f"Add or remove {label(term)}"
+            self.buttons[term] = self.switch(short_label(table, term), partial(self._clicked, term), tip=tip)
+            self.buttons[term].point = f"t{i}"
+        self.undo_button = self.button("Undo", self.state.undo, "Take back the last change")
+        self.reset_button = self.button("Reset", self.state.reset, "Go back to the first model and counts")
         self.margins_button = self.switch("Show margins", tip="See which margins the model reproduces")
-        self.menus = {name: self.menu(name, options, self._slice) for name, options in pages(table).items()}
-        self._slice()
-        groups = [
-            row(*map(self.buttons.get, terms), heading=name) for name, terms in self.state.groups.items()
+        start = fullest_page(table)
+        self.menus = {
+            name: self.menu(name, options, value=start[name]) for name, options in pages(table).items()
+        }
+        self._editor = Control(self, "count", self._typed)
+        self.window = self._window()
+        tools = [
+            self.undo_button,
+            self.reset_button,
+            *([self.margins_button] if "margins" in self.parts else []),
         ]
-        tools = row(
-            self.undo_button, self.reset_button, self.margins_button, *self.menus.values(), heading=" "
-        )
-        if len(table.variables) > 4:  # dozens of buttons would push the tables off the screen
-            higher = w.VBox(groups[2 : len(table.variables)])
-            groups[2 : len(table.variables)] = [
-                w.Accordion([higher], titles=["Terms of three or more variables"])
-            ]
-        self.show(*groups, tools)
+        self.show(*self._layout(row(*tools, *self.menus.values())))
+
+    def _layout(self, tools: Group) -> list[Group]:
+        groups = [
+            row(*(self.buttons[term] for term in terms), heading=name)
+            for name, terms in self.state.groups.items()
+        ]
+        size = len(self.state.table.variables)
+        if size <= MOST_UNFOLDED:
+            return [row(*groups, tools)]
+        higher = row(*groups[2:size], heading="Terms of three or more variables", folded=True)
+        return [row(*groups[:2], *groups[size:]), higher, tools]
+
+    def _window(self) -> Window:
+        selector = {name: menu.value for name, menu in self.menus.items()}
+        return Window(self.fit.table, selector, self.state.table, self._editor.id)
 
     @property
     def fit(self) -> Fit:
@@ -62,26 +92,48 @@ class Explorer(Panel):
         self.state.toggle(named or specify_term(self.state.table, term))
         self.refresh()
 
-    def _clicked(self, term: AnyTerm, on: bool) -> None:
-        # A fast second click can ask for a state that the first already brought about.
-        if on != (term in self.fit.model):
-            self.state.toggle(term)
+    def _clicked(self, term: AnyTerm, _: bool) -> None:
+        self.state.toggle(term)
 
-    def _slice(self, _: object = None) -> None:
-        self.window = Window(self.state.table, {name: menu.value for name, menu in self.menus.items()})
+    def _typed(self, entry: list[str]) -> None:
+        key, text = entry
+        self.state.edit(int(key), typed_number(re.sub(r",(?=\d{3}\b)", "", text)))
+
+    def sync(self) -> None:
+        """Light the buttons of the terms that are in the model, and follow the menus and any edit."""
+        for term, button in self.buttons.items():
+            button.value = term in self.fit.model
+        selector = {name: menu.value for name, menu in self.menus.items()}
+        if self.window.table is not self.fit.table or self.window.selector != selector:
+            self.window = self._window()
 
     def blocks(self) -> list[Block]:
         """The tables, pictures and sentences for the current model."""
-        return explorer_blocks(self.state.steps, self.window, self.margins_button.value, self.table_name)
+        links = {
+            term: button
+            for term, button in self.buttons.items()
+            if isinstance(term, tuple) and len(term) == 2
+        }
+        line = self.code.line(self.fit.code(self.code.text + self.state.edits_code()))
+        gestures = {term: button.in_picture() for term, button in links.items()}
+        return explorer_blocks(
+            self.state.steps, self.window, self.margins_button.value, line, self.parts, gestures
+        )
 
-    def sync(self) -> None:
-        """Light the buttons of the terms that are in the model."""
-        for term, button in self.buttons.items():
-            if button.value != (term in self.fit.model):
-                button.value = not button.value
+    def pointing_at(self, key: str) -> tuple[str, list[str]]:
+        """A cell's figures, or the margin that a term would fit."""
+        if key.startswith("t"):
+            return term_readout(self.fit, self.state.terms[int(key[1:])], self.window)
+        return cell_readout(self.fit, int(key)), []
 
 
-def explore(table: Table, model: Spec | Fit = "independence", *, offer: Iterable[str] = ()) -> Explorer:
+def explore(
+    table: Table,
+    model: Spec | Fit = "independence",
+    *,
+    offer: Iterable[str] = (),
+    show: Iterable[str] = PARTS,
+) -> Explorer:
     """Open the explorer on a table of 2 to 6 variables, starting from ``model``.
 
     Parameters
@@ -92,6 +144,9 @@ def explore(table: Table, model: Spec | Fit = "independence", *, offer: Iterable
         as "independence".
     offer : list of str
         Further terms to give buttons to, such as "row_effects".
+    show : list of str
+        The parts to show beside G², from "X²", "df", "p", "AIC", "BIC", "bar", "test", "tables", "margins",
+        "mosaics", "graph", "words" and "code". By default, all.
 
     Returns
     -------
@@ -106,4 +161,4 @@ def explore(table: Table, model: Spec | Fit = "independence", *, offer: Iterable
     >>> round(explorer.fit.g2, 2)
     21.74
     """
-    return Explorer(table, model.model if isinstance(model, Fit) else model, name_in_notebook(table), offer)
+    return Explorer(table, model.model if isinstance(model, Fit) else model, offer, show)

@@ -1,9 +1,11 @@
-"""The explorer's state: a path of models through one table. It knows nothing of ipywidgets."""
+"""The explorer's state: a path of models through one table. It knows nothing of the page."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
+
+import numpy as np
 
 from .... import limits
 from ....errors import TableError
@@ -14,6 +16,7 @@ from ....models.specify import Spec, specify
 from ....models.words import and_list
 from ....tables.labelled import several
 from ....tables.table import Table
+from ....views.numbers import count
 
 AnyTerm = Term | CellTerm
 MOST_NAMED = 5
@@ -96,6 +99,7 @@ class Exploration:
             )
         self.table = table
         self.steps = [Step(Fit(table, specify(table, model)))]
+        self._earlier: list[list[Step]] = []  # the path before each change, for undoing it
         self.groups: dict[str, list[AnyTerm]] = {
             "Main effects" if k == 1 else f"{k}-way": list(combinations(variables, k))
             for k in range(1, len(variables) + 1)
@@ -128,12 +132,38 @@ class Exploration:
         """Switch a term on or off, keeping the model hierarchical."""
         before = self.fit.model
         after = specify(self.table, toggled(before, term))
-        self.steps.append(Step(Fit(self.table, after), story(before, after, term)))
+        self._go_to([*self.steps, Step(Fit(self.fit.table, after), story(before, after, term))])
+
+    def edit(self, flat: int, value: float) -> None:
+        """Ask "what if" of one count, numbered as in the flattened table."""
+        table = self.fit.table
+        place = np.unravel_index(flat, table.shape)
+        cell = tuple(levels[i] for levels, i in zip(table.levels.values(), place, strict=True))
+        changed = table.with_counts({cell: value})
+        words = f"What if {', '.join(cell)} had {count(value)} cases, not {count(self.table.counts[place])}?"
+        fit = Fit(self.table if changed == self.table else changed, self.fit.model)
+        self._go_to([*self.steps, Step(fit, words)])
+
+    def edits_code(self) -> str:
+        """The call that makes the edited table from the first, if any count was changed."""
+        table = self.fit.table
+        if table is self.table:
+            return ""
+        levels, edits = list(table.levels.values()), {}
+        for place in np.argwhere(table.counts != self.table.counts):
+            edits[tuple(levels[axis][i] for axis, i in enumerate(place))] = table.counts[tuple(place)].item()
+        return f".with_counts({edits})"
+
+    def _go_to(self, steps: list[Step]) -> None:
+        self._earlier.append(self.steps)
+        self.steps = steps
 
     def undo(self) -> None:
-        """Take back the last click."""
-        del self.steps[max(len(self.steps) - 1, 1) :]
+        """Take back the last click, edit or reset."""
+        if self._earlier:
+            self.steps = self._earlier.pop()
 
     def reset(self) -> None:
-        """Go back to the first model."""
-        del self.steps[1:]
+        """Go back to the first model and counts."""
+        if len(self.steps) > 1:
+            self._go_to(self.steps[:1])

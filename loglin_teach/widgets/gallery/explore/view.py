@@ -1,102 +1,72 @@
 """What the explorer shows, as blocks."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from itertools import combinations
-
-import numpy as np
+from typing import Any
 
 from ....fitting.fit import Fit
 from ....fitting.likelihood_ratio import LikelihoodRatio
 from ....fitting.linear_algebra import ZERO
-from ....fitting.margins import margin
 from ....inference.nesting import is_nested, loses_scores
-from ....models.model import Model, term_name
-from ....tables.table import Table
+from ....models.model import term_name
 from ....views import diagrams, numbers, palette, sentences
-from ....views.crosstab import beside, crosstab, expected_writer
 from ....views.describe.fits import title
-from ....views.document import Block, Cell, Grid, Row, Text
-from ....views.mosaic import best_order, mosaic
-from .state import AnyTerm, Step
+from ....views.document import Block, Cell, Grid, Row, Stats, Text
+from .deviance_bar import deviance_bar, lacks_no_term
+from .readouts import largest_gap, level_names
+from .state import Step
+from .window import Window, letters
 
-SHOWN_CELLS, SHOWN_CLICKS = 100, 16
-
-
-def pages(table: Table) -> dict[str, dict[str, str | tuple[str, ...]]]:
-    """For each variable too large to show whole, the levels or runs of levels to choose among."""
-    choices: dict[str, dict[str, str | tuple[str, ...]]] = {}
-    cells = 1
-    for axis, (name, levels) in enumerate(table.levels.items()):
-        most = 12 if axis == 0 else 8
-        if axis < 2 and len(levels) > most:
-            runs = [levels[i : i + most] for i in range(0, len(levels), most)]
-            choices[name] = {" to ".join(dict.fromkeys([run[0], run[-1]])): run for run in runs}
-        elif axis >= 2 and (cells * len(levels) > SHOWN_CELLS or len(levels) > most):
-            choices[name] = {level: level for level in levels}
-            continue
-        cells *= min(len(levels), most)
-    return choices
-
-
-class Window:
-    """The part of a table that is on show, with its mosaic laid out once."""
-
-    def __init__(self, table: Table, selector: Mapping[str, str | tuple[str, ...]]) -> None:
-        self.selector, self.part = selector, table.slice(selector)
-        self.written = cache(numbers.count)
-        self.order = best_order(self.part.counts)
-        ordered = self.part.margin(*(self.part.variables[axis] for axis in self.order))
-        height = int(np.clip(70 + 13 * np.prod(ordered.shape[::2]), 205, 290))
-        self.painter = diagrams.MosaicPainter(mosaic(ordered.levels, ordered.counts, 390, height))
-
-    def tables(self, fit: Fit) -> tuple[list[Block], np.ndarray]:
-        """The observed and expected tables, and the shading that they share with the mosaic."""
-        part, expected, residuals = self.part, fit.expected, fit.residuals()
-        if self.selector:
-            expected, residuals = expected.slice(self.selector), residuals.slice(self.selector)
-        m, bands = np.asarray(expected), palette.bands(np.asarray(residuals))
-        grid = partial(crosstab, part.levels, bands=bands, possible=part.possible)
-        # An arrow says how the observed count stands, so the expected table has the shades alone.
-        both = (
-            grid(part.counts, self.written, caption="Observed"),
-            grid(m, expected_writer(m), caption="Expected", marked=False),
-        )
-        return [beside(*both)], bands.transpose(self.order)
+PARTS = (
+    "X²",
+    "df",
+    "p",
+    "AIC",
+    "BIC",
+    "bar",
+    "test",
+    "tables",
+    "margins",
+    "mosaics",
+    "graph",
+    "words",
+    "code",
+)
+Links = Mapping[tuple[str, str], Mapping[str, Any]]  # what makes each pair's line in the graph a button
 
 
-def margins(fit: Fit) -> list[Block]:
+def margins(fit: Fit) -> Grid:
     """Each margin's largest gap between observed and expected, which is zero for the model's own terms."""
-    gaps, variables = fit.table.counts - np.asarray(fit.expected), fit.table.variables
-    rows = []
+    variables, rows = fit.table.variables, []
     for size in range(1, len(variables) + 1):
         for axes in combinations(range(len(variables)), size):
-            term, gap = tuple(variables[a] for a in axes), margin(gaps, axes)
-            at = np.unravel_index(abs(gap).round(6).argmax(), gap.shape)
-            observed = margin(fit.table.counts, axes)[at]
-            if abs(gap[at]) < ZERO * (1 + observed):
+            term, (at, observed, expected) = tuple(variables[a] for a in axes), largest_gap(fit, axes)
+            if abs(observed - expected) < ZERO * (1 + observed):
                 why = "in the model" if term in fit.model else "though not in the model"
-                rows.append([Cell(term_name(term)), Cell(f"✓ yes, {why}"), Cell(""), Cell(""), Cell("")])
-                continue
-            where = ", ".join(fit.table.levels[variables[a]][at[a]] for a in axes)
-            figures = [Cell(numbers.count(observed)), Cell(numbers.number(observed - gap[at], 1))]
-            rows.append([Cell(term_name(term)), Cell("✗ no"), Cell(where), *figures])
+                texts = [f"✓ yes, {why}", "", "", ""]
+            else:
+                texts = ["✗ no", level_names(fit, at), numbers.count(observed), numbers.number(expected, 1)]
+            rows.append([Cell(text) for text in (term_name(term), *texts)])
     head = [Cell(text) for text in ("margin", "reproduced?", "largest gap at", "observed", "expected")]
-    return [Grid([head], rows, 3, "Which margins does the model reproduce?")]
+    return Grid([head], rows, 3, "Which margins does the model reproduce?")
 
 
-def last_click(steps: Sequence[Step]) -> Text:
+def last_click(steps: Sequence[Step], tested: bool = True) -> Text:
     """What the last click did, and its test."""
     if len(steps) == 1:
         return Text("Switch a term on or off to see what it does to the fit.", "note")
     before, after = steps[-2].fit, steps[-1].fit
+    if not tested or before.table is not after.table:
+        moved = f"G² went from {numbers.number(before.g2)} to {numbers.number(after.g2)}."
+        return Text(f"{steps[-1].story} {moved}", "right")
     return Text(f"{steps[-1].story} {_meaning(before, after)}", "right")
 
 
 def _meaning(before: Fit, after: Fit) -> str:
     table = after.table
     # Going by the terms is quick, and settles every click but those that swap one term for another.
-    for inside in (_lacks_no_term, partial(is_nested, table)):
+    for inside in (lacks_no_term, partial(is_nested, table)):
         for smaller, larger in ((before, after), (after, before)):
             if inside(smaller.model, larger.model):
                 gone = smaller.model.multiplicative != larger.model.multiplicative
@@ -106,45 +76,47 @@ def _meaning(before: Fit, after: Fit) -> str:
     return f"Neither model contains the other, so there is no test. {bics}."
 
 
-def _lacks_no_term(smaller: Model, larger: Model) -> bool:
-    terms: list[AnyTerm] = [*smaller.margins, *smaller.cell_terms]
-    return all(term in larger for term in terms)
-
-
-def path(steps: Sequence[Step]) -> Block:
-    """The deviance along the latest clicks."""
-    recent = [(step.fit.g2, step.fit.df) for step in steps[-SHOWN_CLICKS:]]
-    return diagrams.deviance_path(recent, len(steps) - len(recent), width=180)
-
-
-def summary(fit: Fit) -> list[Block]:
-    """The statistics, and the model in words."""
-    return [
-        sentences.statistics(fit),
-        Text(f"{title(fit.model)} says: {fit.words()} {sentences.verdict(fit)}"),
-    ]
-
-
-def explorer_blocks(
-    steps: Sequence[Step], window: Window, show_margins: bool = False, name: str = "table"
-) -> list[Block]:
-    """The whole view. ``name`` is what the line of code calls the table."""
-    fit = steps[-1].fit
-    tables, bands = window.tables(fit)
-    pictures = [
-        window.painter.picture(bands, "Mosaic: area is the observed count"),
-        diagrams.graph(fit.model.variables, fit.model.edges(), "Graph", width=180, height=160),
-        path(steps),
-    ]
+def _key(window: Window) -> Text:
     key = palette.KEY.replace("a residual", "a Pearson residual")
     if window.selector:
         key += " Only the chosen slice is shown; the statistics are for the whole table."
-    return [
-        *summary(fit),
-        last_click(steps),
-        Row(margins(fit) if show_margins else tables),
-        Row(pictures),
-        Text(key, "note"),
-        *sentences.cautions(fit),
-        Text(fit.code(name), "code"),
-    ]
+    if not window.editor:
+        return Text(key, "note")
+    editing = ", or double-click a count to change it" if window.table.design is None else ""
+    return Text(f"{key} Point at a cell or a term{editing}.", "readout")
+
+
+def _graph(fit: Fit, links: Links) -> Block:
+    short = letters(fit.table)
+    edges = [(short[a], short[b]) for a, b in fit.model.edges()]
+    buttons = {(short[a], short[b]): button for (a, b), button in links.items()}
+    caption = "Graph: click a link" if links else "Graph"
+    return diagrams.graph(list(short.values()), edges, caption, 200, 150, buttons)
+
+
+def explorer_blocks(
+    steps: Sequence[Step],
+    window: Window,
+    show_margins: bool,
+    code: Block,
+    parts: Collection[str] = PARTS,
+    links: Links | None = None,
+) -> list[Block]:
+    """The whole view, less the ``parts`` that are not wanted."""
+    fit = steps[-1].fit
+    tables, mosaics = window.draw(fit, "mosaics" in parts)
+    figures = sentences.statistics(fit).figures
+    blocks: list[Block] = [Stats({name: figures[name] for name in figures if name in ("G²", *parts)})]
+    if "bar" in parts:
+        blocks.append(deviance_bar(steps))
+    blocks.append(last_click(steps, "test" in parts))
+    if "tables" in parts:
+        blocks.append(margins(fit) if show_margins else tables)
+    graph = [_graph(fit, links or {})] if "graph" in parts else []
+    blocks += [_key(window), Row([*mosaics.blocks, *graph])]
+    if "words" in parts:
+        verdict = sentences.verdict(fit) if "test" in parts else ""
+        blocks.append(Text(f"{title(fit.model)} says: {fit.words()} {verdict}".strip()))
+    if "test" in parts:
+        blocks += sentences.cautions(fit)
+    return [*blocks, code] if "code" in parts else blocks

@@ -6,7 +6,7 @@ from typing import Any
 from math_core import LatexError, LatexToMathML
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
-from ...errors import LoglinError
+from ..errors import LoglinError
 
 CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
