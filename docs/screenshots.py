@@ -1,17 +1,23 @@
 """Remake the pictures in docs/images from real JupyterLab: ``python docs/screenshots.py [Dark FOLDER]``."""
 
 import sys
+from io import BytesIO
 from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import Page
 
 HERE = Path(__file__).parent
 SET_UP = """
-import loglin_teach as ll
+import shutil, loglin_teach as ll
 from loglin_teach.widgets import *
+shutil.copy(ll.data_path("customers.csv"), ".")
 ucb, hauser, hair = ll.load("ucb_admissions"), ll.load("hauser_mobility"), ll.load("hair_eye_color")
 """
 # Each picture's cell, and the buttons to click before it is taken.
 PICTURES = {
     "explorer": ("ll.explore(hair)", ["eye × sex", "hair × sex"]),
+    "ask": ("ll.ask('1.6')", ["The df should be 3.", "Hint"]),
     "be_the_fitter": ("be_the_fitter(ll.load('diamond_sales_400'))", ["Show independence"]),
     "table_builder": ("table_builder(ll.load('diamond_sales_400'))", ["The data"]),
     "simpson_mixer": ("simpson_mixer()", []),
@@ -23,8 +29,30 @@ PICTURES = {
     "cell_painter": ("cell_painter(hauser)", ["Paint the diagonal"]),
     "null_simulator": ("null_simulator()", ["Uneven margins"]),
     "mystery_table": ("mystery_table(seed=1)", ["Check my model"]),
-    "upload": ("upload(ll.data_path('customers.csv'))", []),
+    "upload": ("upload('customers.csv')", ["months is continuous: bin it"]),
 }
+
+
+RECORDED = "ll.explore(hair.margin('hair', 'eye'), [], show=['df', 'p', 'bar', 'tables', 'mosaics'])"
+FRAMES, FRAME_MS, PAUSE_MS = 8, 50, 1400
+
+
+def record(page: Page, path: Path) -> None:
+    """Three clicks as a GIF. A screenshot is slow, so each motion is paused and stepped through."""
+    page.set_viewport_size({"width": 1060, "height": 1400})
+    panel = page.locator(".ll-panel")
+    frames, times = [panel.screenshot()], [PAUSE_MS]
+    page.evaluate("addEventListener('transitionrun', () => document.getAnimations().forEach(a => a.pause()))")
+    for label in ("hair", "eye", "hair × eye"):
+        panel.locator(f'button:text-is("{label}")').evaluate("button => button.click()")
+        page.wait_for_timeout(500)
+        for i in range(FRAMES):
+            page.evaluate("time => document.getAnimations().forEach(a => a.currentTime = time)", i * FRAME_MS)
+            frames.append(panel.screenshot())
+        page.evaluate("document.getAnimations().forEach(a => a.finish())")
+        times += [FRAME_MS] * (FRAMES - 1) + [PAUSE_MS]
+    first, *rest = (Image.open(BytesIO(frame)).convert("RGB") for frame in frames)
+    first.save(path, save_all=True, append_images=rest, duration=times, loop=0)
 
 
 def main(theme: str = "Light", folder: str | Path = HERE / "images") -> None:
@@ -42,6 +70,7 @@ def main(theme: str = "Light", folder: str | Path = HERE / "images") -> None:
             page.mouse.move(0, 0)
             page.wait_for_timeout(1000)
             panel.screenshot(path=Path(folder) / f"{name}.png")
+        record(lab.cells(SET_UP, RECORDED, height=1400), Path(folder) / "explorer.gif")
 
 
 if __name__ == "__main__":

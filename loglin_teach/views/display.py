@@ -44,8 +44,13 @@ def describe(result: Any, whole: bool = False) -> list[Block]:
 
 def text(result: Any) -> str:
     """A result as plain text that the console can print."""
+    return printable(formats.text(describe(result)))
+
+
+def printable(words: str) -> str:
+    """Text with an escape for each character that the console lacks."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    return formats.text(describe(result)).encode(encoding, "backslashreplace").decode(encoding)
+    return words.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def page(result: Any) -> str:

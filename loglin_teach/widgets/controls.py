@@ -208,7 +208,9 @@ class TextBox(Control):
     def markup(self) -> str:
         """A box to type in."""
         if self.long:
-            return self._labelled(tag("textarea", escape(self.value, spans=False), data_set=self.id))
+            return self._labelled(
+                tag("textarea", escape(self.value, spans=False), data_set=self.id), class_="ll-essay"
+            )
         enter = self.submit and self.submit.id
         return self._labelled(
             tag("input", None, type="text", value=self.value, data_set=self.id, data_enter=enter)

@@ -8,7 +8,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from anywidget import AnyWidget
-from traitlets import Dict, Int, Unicode
+from traitlets import Bool, Dict, Int, Unicode
 
 from ..errors import LoglinError
 from ..views import display, formats
@@ -23,7 +23,8 @@ FRAME = f"""<div class="ll-head">
 <div class="ll-if-waiting" role="status">Waiting for Python. If no cell is running, it has stopped.
 {RUN_ALL}</div>
 <div class="ll-pinned" aria-live="polite"></div><div class="ll-controls"></div></div>
-<div class="ll-body"></div><div class="ll-spoken" role="status"></div>"""
+<div class="ll-body"></div><div class="ll-later"></div>
+<div class="ll-spoken" role="status"></div>"""
 
 
 class Panel(AnyWidget):
@@ -39,7 +40,8 @@ class Panel(AnyWidget):
     _css = files(__package__).joinpath("surface.css").read_text(encoding="utf-8")
     frame = Unicode(FRAME).tag(sync=True)
     kind = Unicode().tag(sync=True)  # a class for the style sheet
-    pinned_html, controls_html, body_html = (Unicode().tag(sync=True) for _ in range(3))
+    pinned_html, controls_html, body_html, later_html = (Unicode().tag(sync=True) for _ in range(4))
+    behind = Bool().tag(sync=True)  # whether the later blocks are yet to be drawn
     readout = Dict().tag(sync=True)  # the words for what is pointed at, and the keys that they light
     answered = Int().tag(sync=True)  # counts gestures, which tells the page that it may send the next
 
@@ -50,7 +52,7 @@ class Panel(AnyWidget):
         self._outer = inside
         self._controls: WeakValueDictionary[str, Control] = WeakValueDictionary()
         self._ids = count()
-        self._busy = False
+        self._busy = self._answering = False
         self._pointed: str | None = None
         self.rows: list[Control | Group] = []
         self.on_msg(lambda _, gesture, buffers: self.receive(gesture | {"buffers": buffers}))
@@ -61,9 +63,13 @@ class Panel(AnyWidget):
         """What the panel shows in its present state."""
         raise NotImplementedError
 
+    def later_blocks(self) -> list[Block]:
+        """What follows the blocks, and is drawn a moment after them so that it does not hold them up."""
+        return []
+
     def still_blocks(self) -> list[Block]:
         """What stands for the panel where there is no Python."""
-        return self.blocks()
+        return [*self.blocks(), *self.later_blocks()]
 
     def sync(self) -> None:
         """Bring the controls into line with the state. Setting them here fires no action."""
@@ -75,7 +81,7 @@ class Panel(AnyWidget):
     @property
     def view(self) -> str:
         """The HTML of the blocks, as it stands on the page."""
-        return self.pinned_html + self.body_html
+        return self.pinned_html + self.body_html + self.later_html
 
     def show(self, *groups: Control | Group) -> None:
         """Lay out the controls and draw the first view."""
@@ -91,8 +97,15 @@ class Panel(AnyWidget):
             self.pinned_html = html(blocks[: self.pinned], live=True) if self.pinned else ""
             self.controls_html = "".join(group.markup() for group in self.rows)
             self.body_html = html([*warning, *blocks[self.pinned :]], live=True)
+            self.behind = self._answering and bool(self.later_html)
+            if not self.behind:
+                self._catch_up()
         if self._outer is not None and not self._outer._busy:
             self._outer.refresh()
+
+    def _catch_up(self) -> None:
+        later = self.later_blocks()
+        self.later_html, self.behind = html(later, live=True) if later else "", False
 
     @contextmanager
     def _quiet(self) -> Iterator[None]:
@@ -125,19 +138,23 @@ class Panel(AnyWidget):
         """Answer one gesture from the page, in one message."""
         with self.hold_sync():
             self.answered += 1
+            self._answering = True
             try:
-                if gesture["to"] == "point":
-                    self._pointed = gesture["value"]
-                elif control := self._controls.get(gesture["to"]):
-                    control.receive(gesture)
-                text, lit = self.pointing_at(self._pointed) if self._pointed else ("", [])
-                self.readout = {
-                    "key": self._pointed,
-                    "text": text,
-                    "lit": [*filter(None, [self._pointed]), *lit],
-                }
+                self._carry_out(gesture)
             except Exception as error:
                 self._report(error)
+            self._answering = False
+
+    def _carry_out(self, gesture: dict[str, Any]) -> None:
+        if gesture["to"] == "point":
+            self._pointed = gesture["value"]
+        elif gesture["to"] == "later":
+            self._catch_up()
+        elif control := self._controls.get(gesture["to"]):
+            control.receive(gesture)
+        if not self.behind:
+            text, lit = self.pointing_at(self._pointed) if self._pointed else ("", [])
+            self.readout = {"key": self._pointed, "text": text, "lit": [*filter(None, [self._pointed]), *lit]}
 
     def register(self, control: Control) -> str:
         """Give a control the id by which the page names it."""
@@ -181,7 +198,7 @@ class Panel(AnyWidget):
         return TextBox(self, label, action, value)
 
     def __repr__(self) -> str:
-        return display.text(self) if self.body_html else super().__repr__()
+        return display.printable(formats.text(self.still_blocks())) if self.body_html else super().__repr__()
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         # nbval compares these two, and they are all that a saved notebook keeps.

@@ -6,10 +6,11 @@
 //   data-edit="id"    is a table's cell that can be typed over
 //   data-point="key"  lights everything with that key, and asks Python for a readout
 
-const PARTS = ["pinned", "controls", "body"];
+const PARTS = ["pinned", "controls", "body", "later"];
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 const OURS = ["open", "data-lit"]; // attributes that the page owns, not Python
 const PATIENCE = 2000; // milliseconds
+const IN_FLIGHT = 3; // with only one, the network's own pauses would hold a drag to 20 updates a second
 const PIECE = 4e6; // bytes of a file in one message; Jupyter drops any over 10 MB
 
 // Elements keep their identity, so that focus stays and CSS can animate what changed.
@@ -32,27 +33,28 @@ function patch(old, fresh) {
   });
 }
 
-// Gestures go one at a time. While Python works, a hand's later moves replace its earlier ones.
+// Only a few gestures wait on Python at once. Meanwhile, a hand's later moves replace its earlier ones.
 function courier(model, root, settled) {
   const queue = [];
-  let waiting = null;
+  const waiting = []; // a timer for each gesture that is not yet answered
   function next() {
-    if (waiting || !queue.length) return;
+    if (waiting.length >= IN_FLIGHT || !queue.length) return;
     const { buffers, merges, ...gesture } = queue.shift();
-    waiting = setTimeout(() => root.classList.toggle("ll-waiting", gesture.to !== "point"), PATIENCE);
+    const matters = gesture.to !== "point";
+    waiting.push(setTimeout(() => matters && root.classList.add("ll-waiting"), PATIENCE));
     model.send(gesture, undefined, buffers);
   }
   model.on("change:answered", () => {
-    clearTimeout(waiting);
-    waiting = null;
+    clearTimeout(waiting.shift());
     root.classList.remove("ll-waiting", "ll-gone");
     next();
-    if (!waiting) settled();
+    if (!waiting.length) settled();
   });
   for (const event of ["comm_live_update", "comm:close"])
     model.on(event, () => {
       root.classList.add("ll-gone");
       queue.length = 0;
+      waiting.splice(0).forEach(clearTimeout);
       model.send({ to: "hello" }); // an answer shows that the connection only dropped for a moment
     });
   // A page restored from a saved state has no kernel from the start.
@@ -94,7 +96,7 @@ function edit(cell, root, send) {
   const [box, frame] = [cell.getBoundingClientRect(), root.getBoundingClientRect()];
   const input = Object.assign(document.createElement("input"), { className: "ll-editor", inputMode: "decimal" });
   const before = (input.value = cell.textContent.replace(/[^\d.]/g, ""));
-  input.ariaLabel = cell.title;
+  input.ariaLabel = root.querySelector(".ll-spoken").textContent;
   input.style.cssText = `left:${box.right - frame.left - 72}px;top:${box.top - frame.top - 3}px`;
   input.onkeydown = ({ key }) => {
     if (key === "Escape") input.value = before;
@@ -137,6 +139,11 @@ function render({ model, el }) {
   const on = (type, selector, handle, options) =>
     root.addEventListener(type, (e) => e.target.closest(selector) && handle(e.target.closest(selector), e), options);
 
+  // A heading can stick to the top of the notebook only if none of the output's boxes clips it.
+  new ResizeObserver(() => {
+    for (const box of ["", "-child", "-output"]) root.closest(`.jp-OutputArea${box}`)?.classList.add("ll-unclipped");
+  }).observe(root);
+
   const template = document.createElement("template");
   for (const part of PARTS) {
     const draw = () => {
@@ -150,6 +157,8 @@ function render({ model, el }) {
   // Once Python has answered everything, each control shows the value that Python holds.
   let typing = null;
   const send = courier(model, root, () => {
+    // The numbers are painted first, and only then are the pictures asked for.
+    if (model.get("behind")) requestAnimationFrame(() => setTimeout(send, 0, { to: "later" }));
     for (const field of all("[data-set]:not([type=file])").filter((field) => field !== typing))
       if (field.options) field.selectedIndex = [...field.options].findIndex((option) => option.defaultSelected);
       else if (field.value !== field.defaultValue) field.value = field.defaultValue;

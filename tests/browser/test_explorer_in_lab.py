@@ -154,7 +154,7 @@ def test_g2_stays_in_view_and_keys_stay_in_a_menu(lab):
     page.locator(".ll-panel select").first.press("m")
     page.locator(".ll-panel select").first.press("ArrowUp")
     expect(page.locator(".jp-CodeCell .ll-panel select").first).to_be_focused()
-    page.locator(".ll-code, .ll-body .ll-note").last.scroll_into_view_if_needed()
+    page.locator(".ll-later .ll > div").last.scroll_into_view_if_needed()
     expect(page.locator(".ll-stats")).to_be_in_viewport()
 
 

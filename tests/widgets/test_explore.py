@@ -22,6 +22,7 @@ def click(explorer, label):
     button = controls(explorer)[label]
     assert f'data-press="{button.id}"' in explorer.controls_html
     explorer.receive({"to": button.id})
+    explorer.receive({"to": "later"})
 
 
 def shown(explorer):

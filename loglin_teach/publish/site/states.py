@@ -17,7 +17,7 @@ from ...models.specify import specify
 from ...views.document import Block, Text
 from ...views.html import html
 from ...widgets.gallery.explore.state import AnyTerm, Exploration, Step, story, toggled
-from ...widgets.gallery.explore.view import PARTS, explorer_blocks, last_click
+from ...widgets.gallery.explore.view import PARTS, last_click, number_blocks, picture_blocks
 from ...widgets.gallery.explore.window import Window, pages
 
 SLOT = "<!--last click-->"
@@ -59,7 +59,8 @@ class States:
     def view(self, fit: Fit, window: Window, show_margins: bool = False) -> str:
         """The explorer's HTML, with a slot for the last click."""
         steps, marker = [Step(fit)], Text("\N{OBJECT REPLACEMENT CHARACTER}" * 3)
-        blocks = explorer_blocks(steps, window, show_margins, Text(fit.code(self.name), "code"), self.parts)
+        blocks = number_blocks(steps, window, show_margins, self.parts)
+        blocks += picture_blocks(fit, window, Text(fit.code(self.name), "code"), self.parts, {})
         blocks[blocks.index(last_click(steps))] = marker
         return html(blocks, live=True).replace(marker.text, SLOT)
 

@@ -40,7 +40,7 @@ class Fitter(Panel):
     """One slider over every table that has the data's margins. Make one with ``be_the_fitter``."""
 
     def __init__(self, table: Table) -> None:
-        super().__init__()
+        super().__init__("ll-dragged")
         self.table, counts = two_by_two(table), table.counts.astype(float)
         self.observed = counts[0, 0]
         self.ends = (self.observed - counts.diagonal().min(), self.observed + min(counts[0, 1], counts[1, 0]))

@@ -101,7 +101,7 @@ class SampleSizeDial(Panel):
     """A slider for n over the verdicts of three rules. Make one with ``ll.widgets.sample_size_dial``."""
 
     def __init__(self, table: Table, models: Models | None = None) -> None:
-        super().__init__()
+        super().__init__("ll-dragged")
         self.table, self.fits = table, candidates(table, models)
         self.names = [shortened(name, 44) for name in self.fits]
         # The browser snaps a slider to its steps, so the nearest step stands for the actual n.

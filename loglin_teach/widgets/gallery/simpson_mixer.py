@@ -64,7 +64,7 @@ class SimpsonMixer(Panel):
     """Sliders for two groups' mixes and rates. Make one with ``ll.widgets.simpson_mixer``."""
 
     def __init__(self, table: Table) -> None:
-        super().__init__()
+        super().__init__("ll-dragged")
         (self.group, self.groups), (self.outcome, outcomes), (self.stratum, self.strata) = (
             table.levels.items()
         )

@@ -42,7 +42,7 @@ class Builder(Panel):
     """A slider for each λ, over the table that they make. Make one with ``table_builder``."""
 
     def __init__(self, table: Table | None = None, coding: str = "sum") -> None:
-        super().__init__()
+        super().__init__("ll-dragged")
         check_choice("coding", coding, DESIGNS)
         self.coding, starts = coding, dict(PATTERNS)
         self.levels: dict[str, tuple[str, ...]] = {"A": ("a1", "a2"), "B": ("b1", "b2")}

@@ -15,7 +15,7 @@ from ...panel import Panel
 from ...table_code import TableCode
 from .readouts import cell_readout, term_readout
 from .state import AnyTerm, Exploration, label
-from .view import PARTS, explorer_blocks
+from .view import PARTS, number_blocks, picture_blocks
 from .window import Window, fullest_page, pages, short_label
 
 MOST_UNFOLDED = 4  # variables; with more, dozens of buttons would push the tables off the screen
@@ -108,7 +108,11 @@ class Explorer(Panel):
             self.window = self._window()
 
     def blocks(self) -> list[Block]:
-        """The tables, pictures and sentences for the current model."""
+        """The current model's statistics and tables."""
+        return number_blocks(self.state.steps, self.window, self.margins_button.value, self.parts)
+
+    def later_blocks(self) -> list[Block]:
+        """Its pictures, words and code."""
         links = {
             term: button
             for term, button in self.buttons.items()
@@ -116,9 +120,7 @@ class Explorer(Panel):
         }
         line = self.code.line(self.fit.code(self.code.text + self.state.edits_code()))
         gestures = {term: button.in_picture() for term, button in links.items()}
-        return explorer_blocks(
-            self.state.steps, self.window, self.margins_button.value, line, self.parts, gestures
-        )
+        return picture_blocks(self.fit, self.window, line, self.parts, gestures)
 
     def pointing_at(self, key: str) -> tuple[str, list[str]]:
         """A cell's figures, or the margin that a term would fit."""

@@ -94,26 +94,27 @@ def _graph(fit: Fit, links: Links) -> Block:
     return diagrams.graph(list(short.values()), edges, caption, 200, 150, buttons)
 
 
-def explorer_blocks(
-    steps: Sequence[Step],
-    window: Window,
-    show_margins: bool,
-    code: Block,
-    parts: Collection[str] = PARTS,
-    links: Links | None = None,
+def number_blocks(
+    steps: Sequence[Step], window: Window, show_margins: bool, parts: Collection[str]
 ) -> list[Block]:
-    """The whole view, less the ``parts`` that are not wanted."""
+    """The upper half of the view, less the ``parts`` that are not wanted."""
     fit = steps[-1].fit
-    tables, mosaics = window.draw(fit, "mosaics" in parts)
     figures = sentences.statistics(fit).figures
     blocks: list[Block] = [Stats({name: figures[name] for name in figures if name in ("G²", *parts)})]
     if "bar" in parts:
         blocks.append(deviance_bar(steps))
     blocks.append(last_click(steps, "test" in parts))
     if "tables" in parts:
-        blocks.append(margins(fit) if show_margins else tables)
-    graph = [_graph(fit, links or {})] if "graph" in parts else []
-    blocks += [_key(window), Row([*mosaics.blocks, *graph])]
+        blocks.append(margins(fit) if show_margins else window.tables(fit))
+    return [*blocks, _key(window)]
+
+
+def picture_blocks(
+    fit: Fit, window: Window, code: Block, parts: Collection[str], links: Links
+) -> list[Block]:
+    """The lower half: the pictures, the model in words, and its code."""
+    pictures = window.mosaics(fit) if "mosaics" in parts else []
+    blocks: list[Block] = [Row([*pictures, _graph(fit, links)] if "graph" in parts else pictures)]
     if "words" in parts:
         verdict = sentences.verdict(fit) if "test" in parts else ""
         blocks.append(Text(f"{title(fit.model)} says: {fit.words()} {verdict}".strip()))

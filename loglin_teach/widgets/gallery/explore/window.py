@@ -115,9 +115,7 @@ class Window:
 
     def _marks(self, changed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The attributes of each cell in the two tables."""
-        editable = (
-            {"data_edit": self.editor, "title": "Change this count"} if self.table.design is None else {}
-        )
+        editable = {"data_edit": self.editor} if self.table.design is None else {}
         observed = [
             attributes(
                 data_point=cell, tabindex=-1 if i else 0, data_changed="" if edited else None, **editable
@@ -133,8 +131,8 @@ class Window:
             mosaic(self.mosaic_levels, sizes.transpose(self.order), *self.size), keys
         )
 
-    def draw(self, fit: Fit, mosaics: bool = True) -> tuple[Block, Row]:
-        """The observed and expected tables, and their mosaics. All four share one shading."""
+    def tables(self, fit: Fit) -> Block:
+        """The observed and expected tables, which share one shading."""
         expected, bands = self.of(fit.expected), palette.bands(self.of(fit.residuals()))
         grid = partial(crosstab, self.levels, bands=bands, possible=self.possible)
         # An arrow says how the observed count stands, so the expected table has the shades alone.
@@ -149,15 +147,15 @@ class Window:
             ),
         ]
         is_narrow = prod(self.counts.shape[split(self.counts.shape) :]) <= NARROW
-        tables = beside(*both) if is_narrow and self.counts.ndim > 1 else Row([*both])
-        if not mosaics:
-            return tables, Row([])
-        shades = bands.transpose(self.order)
-        pictures = [
-            self.painter.picture(shades, "Observed: area is the count"),
-            self._painter(expected).picture(shades, "Expected by the model", marked=False),
+        return beside(*both) if is_narrow and self.counts.ndim > 1 else Row([*both])
+
+    def mosaics(self, fit: Fit) -> list[Block]:
+        """The same two as pictures."""
+        bands = palette.bands(self.of(fit.residuals())).transpose(self.order)
+        return [
+            self.painter.picture(bands, "Observed: area is the count"),
+            self._painter(self.of(fit.expected)).picture(bands, "Expected by the model", marked=False),
         ]
-        return tables, Row([*pictures])
 
 
 def _short(levels: tuple[str, ...]) -> tuple[str, ...]:

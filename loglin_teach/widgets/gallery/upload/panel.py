@@ -142,7 +142,11 @@ class Uploader(Panel):
         if (inner := self.explorer) is None:
             return [title, *map(_for_the_panel, tables.table(state.table, False)), code]
         head = inner.pinned_html + tag("div", inner.controls_html, class_="ll-controls")
-        return [title, code, Markup(tag("div", head + inner.body_html, class_="ll-inner"), "")]
+        return [
+            title,
+            code,
+            Markup(tag("div", head + inner.body_html + inner.later_html, class_="ll-inner"), ""),
+        ]
 
     def sync(self) -> None:
         """Offer the controls that suit the file, and close an explorer whose table has changed."""
