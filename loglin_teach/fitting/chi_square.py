@@ -51,7 +51,7 @@ class RaoScott:
 
     mean: float
     spread: float
-    design_df: int
+    design_df: float
 
     def tail(self, statistic: float, df: int) -> float:
         """The p-value with Rao and Scott's second-order correction, from the F distribution."""

@@ -6,18 +6,20 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
+from scipy.special import gammaln, xlogy
 
 from ..errors import ModelError, TableError, check_choice
+from ..models.design import Parameter
 from ..models.model import Model
 from ..models.specify import Spec, specify
 from ..tables.cells import Cells
 from ..tables.table import Table
 from . import survey
 from .added_totals import added_totals
-from .coefficients import coefficient_table, coefficients
+from .coefficients import coefficient_table, estimates
 from .degrees_of_freedom import counted_cells, df_on, rank_on
 from .estimate import estimate, slopes
-from .goodness import Goodness
+from .estimated import Estimated, Estimates
 from .likelihood_ratio import LikelihoodRatio
 from .residuals import residuals
 
@@ -37,7 +39,7 @@ def require_table(table: Any) -> Table:
     return table
 
 
-class Fit(Goodness):
+class Fit(Estimated):
     """A model fitted to a table by maximum likelihood. Make one with ``ll.fit``.
 
     >>> fit = ll.fit(ll.load("zeros_3x3x3"), "[AB][AC][BC]")
@@ -45,12 +47,12 @@ class Fit(Goodness):
     (3, 8, False, 21)
     """
 
-    def __init__(self, table: Table, model: Model) -> None:
+    def __init__(self, table: Table, model: Model, dispersion: str | None = None) -> None:
         fitted = estimate(table, model)
         df = int(np.count_nonzero(fitted.face)) - fitted.rank
         if df == 0 and not fitted.product:
             fitted = fitted._replace(expected=table.counts.astype(float))
-        super().__init__(table.counts, fitted.expected, df, table.design)
+        super().__init__(table.counts, fitted.expected, df, table.design, dispersion)
         self.table = table
         self.model = model.for_table(table)
         self._fitted = fitted
@@ -86,6 +88,13 @@ class Fit(Goodness):
         if self.exists and len(set().union(*self.model.margins)) == len(self.model.variables):
             return self.df  # every main effect is finite, so every level occurs
         return df_on(self.table, self.model, counted_cells(self.table))
+
+    @property
+    def log_likelihood(self) -> float:
+        """The Poisson log likelihood, as R's ``logLik``. It is NaN for a survey or a quasi-likelihood."""
+        if self.quasi or self.design is not None:
+            return np.nan
+        return float((xlogy(self._counts, self._expected) - self._expected - gammaln(self._counts + 1)).sum())
 
     def parameters_beyond(self, smaller: "Fit") -> int:
         """The parameters added to ``smaller``, as far as the cells that it fits above zero inform them."""
@@ -136,13 +145,15 @@ class Fit(Goodness):
         """
         check_choice("kind of residual", kind, ["pearson", "deviance", "adjusted"])
         values = residuals(self.table, self.model, self._fitted, kind)
+        if kind == "adjusted":
+            values = values / self.dispersion**0.5
         return Cells(values, self.table.levels, f"{kind} residual", shaded=True)
 
     def coefficients(self, coding: str = "reference") -> "Results":
         """The λ parameters, against the first levels (``"reference"``) or summing to zero (``"sum"``).
 
-        An estimate that does not exist is NaN, with the reason in ``note``. For rc1 and unidiff this
-        gives the ``scores``.
+        An estimate that does not exist is NaN, with the reason in ``note``. An RC or unidiff model
+        lists its ``scores`` first, and marks its ordinary terms with λ.
 
         Parameters
         ----------
@@ -160,12 +171,22 @@ class Fit(Goodness):
         >>> float(fit.coefficients().loc["shape × outcome[oval, not sold]", "estimate"].round(3))
         1.253
         """
-        if self._fitted.product:
-            return self.scores()
-        return coefficients(self.table, self.model, self._fitted, coding)
+        return self._table_of(*self._named_estimates(coding))
+
+    def _named_estimates(
+        self, coding: str = "reference", weights: str = "unweighted"
+    ) -> tuple[list[Parameter], Estimates]:
+        names, found = estimates(self.table, self.model, self._fitted, coding, weights)
+        return names, found._replace(inner=found.inner * self.dispersion, df=self.df) if self.quasi else found
+
+    def _estimates(self) -> Estimates:
+        return self._named_estimates()[1]
+
+    def _table_of(self, names: list[Parameter], found: Estimates) -> "Results":
+        return coefficient_table(names, found.values, found.se, found.why, found.df)
 
     def scores(self, weights: str = "unweighted") -> "Results":
-        """The estimated scores of an rc1 or unidiff model.
+        """The estimated scores of an RC or unidiff model.
 
         RC scores have sum 0 and sum of squares 1, or with ``"marginal"`` have mean 0 and variance 1 over
         the cases. Layer scores are relative to the first layer; a negative one reverses the pattern.
@@ -186,9 +207,10 @@ class Fit(Goodness):
         [1.0, 1.21, 0.93]
         """
         if not self._fitted.product:
-            raise ModelError("Only rc1 and unidiff models estimate scores. Use .coefficients().")
-        names, values, se = self._fitted.product.scores(self.table, weights)
-        return coefficient_table(names, values, se, np.full(len(names), "")).drop(columns=["z", "p_value"])
+            raise ModelError("Only RC and unidiff models estimate scores. Use .coefficients().")
+        table = self._table_of(*self._named_estimates(weights=weights))
+        scored = {("φ",), *((name,) for name in self._fitted.product.term.variables)}
+        return table[[term in scored for term in table["term"]]].drop(columns=["z", "p_value"])
 
     def words(self) -> str:
         """What the model says of this table, in plain words.
@@ -217,7 +239,11 @@ class Fit(Goodness):
         """
         extras = self.model.cell_terms
         scores = {v: dict(zip(self.table.levels[v], s, strict=True)) for t in extras for v, s in t.scores}
-        options = {"scores": scores, "groups": next((t.groups for t in extras if t.groups), None)}
+        options = {
+            "scores": scores,
+            "groups": next((t.groups for t in extras if t.groups), None),
+            "dispersion": "quasi" if self.quasi else None,
+        }
         given = [
             f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in options.items() if value
         ]
@@ -228,10 +254,20 @@ class Fit(Goodness):
 def fit(table: Table, model: Literal["marginal_homogeneity"]) -> LikelihoodRatio: ...  # type: ignore[overload-overlap]
 @overload
 def fit(
-    table: Table, model: Spec = ..., *, scores: Mapping[str, Any] | None = ..., groups: Any = ...
+    table: Table,
+    model: Spec = ...,
+    *,
+    scores: Mapping[str, Any] | None = ...,
+    groups: Any = ...,
+    dispersion: str | None = ...,
 ) -> Fit: ...
 def fit(
-    table: Table, model: Spec = "independence", *, scores: Mapping[str, Any] | None = None, groups: Any = None
+    table: Table,
+    model: Spec = "independence",
+    *,
+    scores: Mapping[str, Any] | None = None,
+    groups: Any = None,
+    dispersion: str | None = None,
 ) -> Fit | LikelihoodRatio:
     """Fit a log-linear model, named by a formula, a generating class, a list of margins or a name.
 
@@ -245,6 +281,8 @@ def fit(
         Variables' scores for ordered terms, in place of 1, 2, 3 and so on.
     groups : grid of labels, optional
         Gives each labelled group of cells a parameter. 0 or "" is no group.
+    dispersion : "quasi", optional
+        Estimate the dispersion as X²/df, which scales the errors and makes tests between models F tests.
 
     Returns
     -------
@@ -264,5 +302,5 @@ def fit(
     table = require_table(table)
     if isinstance(model, str) and model.strip().startswith("marginal_homogeneity"):
         symmetry = model.strip().replace("marginal_homogeneity", "symmetry", 1)
-        return LikelihoodRatio(fit(table, symmetry), fit(table, f"quasi_{symmetry}"))
-    return Fit(table, specify(table, model, scores, groups))
+        return LikelihoodRatio(fit(table, symmetry), fit(table, f"quasi_{symmetry}", dispersion=dispersion))
+    return Fit(table, specify(table, model, scores, groups), dispersion)

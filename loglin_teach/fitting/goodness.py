@@ -1,7 +1,7 @@
 """Measures of fit, shared by log-linear models and logits."""
 
 from functools import cached_property
-from math import log
+from math import log, nan
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy.special import rel_entr
 
 from .. import limits
 from ..displayable import Displayable
+from ..errors import ModelError, check_choice
 from . import survey
 from .chi_square import CROWDED, FEWEST_CASES_A_PARAMETER, SOUND, THIN, ChiSquare, RaoScott, is_thin
 
@@ -25,8 +26,23 @@ class Goodness(Displayable):
     """What follows from the counts, the expected counts and the df. A fit never changes."""
 
     def __init__(
-        self, counts: np.ndarray, expected: np.ndarray, df: int, design: "SurveyDesign | None" = None
+        self,
+        counts: np.ndarray,
+        expected: np.ndarray,
+        df: int,
+        design: "SurveyDesign | None" = None,
+        dispersion: str | None = None,
     ) -> None:
+        if dispersion is not None:
+            check_choice("dispersion", dispersion, ["quasi"])
+            if design is not None or not df:
+                why = (
+                    "a survey's design already sets its errors"
+                    if df
+                    else "this model leaves no df to estimate it"
+                )
+                raise ModelError(f"Leave out dispersion=, because {why}.")
+        self.quasi = dispersion is not None
         self._counts, self._expected = counts, expected
         self.df = df
         self.design = design
@@ -57,17 +73,22 @@ class Goodness(Displayable):
         """The share of cases that would have to move for the model to fit exactly."""
         return float(abs(self._counts - self._expected).sum() / (2 * self.n))
 
+    @property
+    def dispersion(self) -> float:
+        """The variance of a count over the model's: X²/df for a quasi-likelihood fit, and else 1."""
+        return self.x2 / self.df if self.quasi else 1.0
+
     # The test of fit
 
     @property
     def p_value(self) -> float:
-        """The p-value of G² against the saturated model; NaN when df is 0."""
-        return ChiSquare("G²", self.g2, self.df, self.correction).p_value
+        """The p-value of G² against the saturated model; NaN when df is 0 or the dispersion estimated."""
+        return nan if self.quasi else ChiSquare("G²", self.g2, self.df, self.correction).p_value
 
     @property
     def rejected(self) -> bool | None:
         """Whether the test rejects the model at the 5% level, or None if it cannot be trusted to say."""
-        if self.fractional:
+        if self.fractional or self.quasi:
             return None
         doubt = SOUND
         if self.sparse:
@@ -108,7 +129,7 @@ class Goodness(Displayable):
     def credit(self) -> float:
         """What AIC and BIC pay for: ``df_spare``, with each counted as its design effect in a survey."""
         if self.design is None or not self.df_spare:
-            return self.df_spare
+            return nan if self.quasi else self.df_spare  # a quasi-likelihood has no AIC
         effects, rank = self._summed_effects()
         # Zeros hide the design effects of some parameters, and those count as typical.
         hidden = self.df_spare - (int(np.count_nonzero(self._counts)) - rank)

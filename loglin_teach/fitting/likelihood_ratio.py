@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import nan
+from math import isnan, nan
+
+from scipy.special import fdtrc
 
 from ..displayable import Displayable
-from .chi_square import SOUND, ChiSquare, RaoScott
+from .chi_square import ALPHA, SOUND, ChiSquare, RaoScott
 from .goodness import Goodness
 
 
@@ -32,8 +34,15 @@ class LikelihoodRatio(Displayable):
 
     @property
     def statistic(self) -> float:
-        """The fall in deviance, under the name that every test uses."""
-        return self.g2
+        """The fall in deviance, under the name that every test uses. Between quasi-likelihood fits, F."""
+        if not self.quasi:
+            return self.g2
+        return self.g2 / self.df / (self.larger.x2 / self.larger.df) if self.df and self.larger.df else nan
+
+    @property
+    def quasi(self) -> bool:
+        """Whether this is an F test, which scales by the larger model's dispersion."""
+        return self.smaller.quasi or self.larger.quasi
 
     @cached_property
     def df(self) -> int:
@@ -51,6 +60,8 @@ class LikelihoodRatio(Displayable):
     @property
     def p_value(self) -> float:
         """The p-value; NaN where the chi-square distribution does not apply."""
+        if self.quasi and not self.irregular:
+            return float(fdtrc(self.df, self.larger.df, self.statistic))
         return nan if self.irregular else ChiSquare("ΔG²", self.g2, self.df, self.correction).p_value
 
     @property
@@ -63,6 +74,8 @@ class LikelihoodRatio(Displayable):
         """Whether the test rejects the smaller model at the 5% level, or None if it cannot be trusted."""
         if self.irregular or self.larger.fractional:
             return None
+        if self.quasi:
+            return None if isnan(self.p_value) else self.p_value < ALPHA
         return ChiSquare("ΔG²", self.g2, self.df, self.correction, self._doubt).rejected
 
     @cached_property

@@ -18,10 +18,10 @@ class Span(NamedTuple):
     columns: np.ndarray
     null: np.ndarray
 
-    def estimable(self, contrasts: np.ndarray) -> np.ndarray:
+    def estimable(self, contrasts: np.ndarray, error: float = ZERO) -> np.ndarray:
         """Which rows of ``contrasts`` have the same value for every solution."""
         size = abs(contrasts).max(axis=1, keepdims=True, initial=0)
-        return (abs(contrasts @ self.null) <= ZERO * size).all(axis=1)
+        return (abs(contrasts @ self.null) <= error * size).all(axis=1)
 
 
 def span(gram: np.ndarray) -> Span:

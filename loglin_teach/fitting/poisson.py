@@ -14,7 +14,7 @@ import numpy as np
 
 from ..models.design import Design
 from .linear_algebra import solve
-from .newton import Derivatives, maximise
+from .newton import Derivatives, Objective, maximise
 
 NUDGE = 0.5  # added to the counts for the first guess only, since 0 has no logarithm
 
@@ -27,6 +27,13 @@ def poisson(design: Design, counts: np.ndarray, offset: np.ndarray) -> np.ndarra
     >>> poisson(independence, np.array([120.0, 80, 60, 140]), np.zeros(4)).round().tolist()
     [90.0, 110.0, 90.0, 110.0]
     """
+    objective = poisson_objective(design, counts, offset)
+    beta = maximise(objective, first_guess(design, counts, offset)).checked()
+    return np.exp(offset + design.apply(beta))
+
+
+def poisson_objective(design: Design, counts: np.ndarray, offset: np.ndarray) -> Objective:
+    """The loss at β, with its score and information."""
     loss = poisson_loss(counts, offset)
 
     def objective(beta: np.ndarray) -> tuple[float, Derivatives]:
@@ -39,8 +46,7 @@ def poisson(design: Design, counts: np.ndarray, offset: np.ndarray) -> np.ndarra
 
         return value, derivatives
 
-    beta = maximise(objective, first_guess(design, counts, offset)).checked()
-    return np.exp(offset + design.apply(beta))
+    return objective
 
 
 def poisson_loss(counts: np.ndarray, offset: np.ndarray) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:

@@ -100,6 +100,10 @@ def _check(fit: Fit, larger: Fit | None, draws: int, seed: int) -> None:
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise ModelError("seed must be a whole number, zero or more.")
     cells = fit.table.counts.size
+    if any(f and f.quasi for f in (fit, larger)):
+        raise ModelError(
+            "A quasi-likelihood fit names no distribution to draw from. Use ll.lrt() for its F test."
+        )
     if any(f and f.model.multiplicative for f in (fit, larger)):
         most = limits.SIMULATED_CELLS_WITH_SCORES / cells
         limits.check("refits of a model with estimated scores", draws, most, "Ask for fewer draws.")

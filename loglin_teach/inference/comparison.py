@@ -95,6 +95,10 @@ def cautions(fits: Iterable[Any], tests: Iterable[LikelihoodRatio] | None = None
         notes.append(ZEROS)
     if any(tested.sparse for tested in (fits if tests is None else tests)):
         notes.append(SPARSE)
+    if any(fit.quasi for fit in fits):
+        notes.append(
+            "With an estimated dispersion, tests between models are F tests, and there is no AIC or BIC."
+        )
     if fits[0].fractional:
         notes.append(FRACTIONAL)
     if fits[0].design is not None:

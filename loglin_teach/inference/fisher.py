@@ -5,13 +5,15 @@ With both margins fixed, a table's probability under independence is
     (Π row totals!) (Π column totals!) / (n! Π counts!)
 
 and the p-value adds that up over every table that is no more probable than the one observed.
+Where there are too many to list, it is estimated from tables drawn at random.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from math import exp, lgamma
+from math import lgamma, prod
 
 import numpy as np
+from scipy.special import gammaln
 
 from .. import limits
 from ..errors import LimitError, TableError
@@ -20,7 +22,7 @@ from ..tables.table import Table
 AS_PROBABLE = 1e-7  # log probabilities this close are a tie, as in R
 DECIMALS = 9  # partial tables whose sums of log factorials agree this far are merged
 STEPS_A_COLUMN = 5  # what making one column costs, beside carrying each partial table through it
-TOO_MANY = "Too many tables share these margins for an exact test. Use ll.simulate(fit)."
+TOO_MANY = "Too many tables share these margins to list."
 
 # For each set of row totals still to fill: each Σ ln(count!) so far, and how many partial tables have it.
 PartialTables = dict[tuple[int, ...], dict[float, float]]
@@ -31,8 +33,8 @@ def occupied(counts: np.ndarray) -> np.ndarray:
     return counts[np.ix_(counts.any(axis=1), counts.any(axis=0))]
 
 
-def fisher_test(table: Table) -> float:
-    """The two-sided p-value of a two-way table."""
+def fisher_test(table: Table) -> tuple[float, float]:
+    """The two-sided p-value of a two-way table, and its simulation error, which is 0 if it is exact."""
     if table.design is not None:
         raise TableError(
             "Fisher's test counts the ways to deal out cases that are independent and equally likely "
@@ -44,26 +46,63 @@ def fisher_test(table: Table) -> float:
     if counts.shape == (2, 2) and table.n <= limits.FISHER_CASES:
         from scipy.stats import fisher_exact
 
-        return float(fisher_exact(counts).pvalue)
-    # scipy's version for larger tables is a simulation, not the exact sum.
-    return _exact_sum(counts if len(counts) <= counts.shape[1] else counts.T)
+        return float(fisher_exact(counts).pvalue), 0.0
+    if min(counts.shape) < 2:
+        return 1.0, 0.0
+    try:
+        return _exact_sum(counts if len(counts) <= counts.shape[1] else counts.T), 0.0
+    except LimitError:
+        return _simulated(counts)
+
+
+def _simulated(counts: np.ndarray) -> tuple[float, float]:
+    from scipy.stats import random_table
+
+    limits.check(
+        "cases", counts.sum(), limits.FISHER_CASES, "Use the X² test, which is accurate at this size."
+    )
+    draws = int(np.clip(limits.FISHER_DRAWN_CELLS // counts.size, 1000, limits.DRAWS))
+    limits.check("cells", draws * counts.size, limits.SIMULATED_CELLS // 10, "Merge some levels.")
+    tables = random_table(counts.sum(axis=1), counts.sum(axis=0)).rvs(draws, random_state=0)
+    extreme = gammaln(tables + 1).sum(axis=(1, 2)) >= gammaln(counts + 1).sum() - AS_PROBABLE
+    p = (1 + int(extreme.sum())) / (1 + draws)
+    return p, (p * (1 - p) / draws) ** 0.5
 
 
 def _exact_sum(counts: np.ndarray) -> float:
-    row_totals, column_totals = counts.sum(axis=1).tolist(), counts.sum(axis=0).tolist()
+    """The first columns are listed in Python, and every way to fill the last two at once."""
+    row_totals, column_totals = counts.sum(axis=1).tolist(), sorted(counts.sum(axis=0).tolist())
     constant = (
         _log_factorials(row_totals) + _log_factorials(column_totals) - _log_factorials([sum(row_totals)])
     )
-    observed = _log_factorials(counts.flat)
-    p = 0.0
-    for log_factorials, tables in _all_tables(row_totals, column_totals).items():
-        if log_factorials >= observed - AS_PROBABLE:
-            p += tables * exp(constant - log_factorials)
+    observed, p = _log_factorials(counts.flat), 0.0
+    partial = _first_columns(row_totals, column_totals[:-2])
+    if sum(prod(size + 1 for size in left[:-1]) for left in partial) > limits.FISHER_ENDINGS:
+        raise LimitError(TOO_MANY)
+    for left, pasts in partial.items():
+        endings = np.sort(_last_two_columns(left, column_totals[-2]))
+        # The chance of each ending together with all the less probable ones, relative to the likeliest.
+        tails = np.append(np.exp(endings[0] - endings)[::-1].cumsum()[::-1], 0)
+        sums, tables = np.array(list(pasts.items())).T
+        first = np.searchsorted(endings, observed - AS_PROBABLE - sums)
+        p += float(tables * np.exp(constant - sums - endings[0]) @ tails[first])
     return min(p, 1.0)
 
 
-def _all_tables(row_totals: list[int], column_totals: list[int]) -> dict[float, float]:
-    """How many tables have each Σ ln(count!). They are built a column at a time.
+def _last_two_columns(left: tuple[int, ...], total: int) -> np.ndarray:
+    """Σ ln(count!) for every way to share what each row has ``left``, with ``total`` in the first column."""
+    used, sums = np.zeros(1, dtype=int), np.zeros(1)
+    for size in left[:-1]:
+        taken = np.arange(size + 1)
+        used = np.add.outer(used, taken).ravel()
+        sums = np.add.outer(sums, gammaln(taken + 1) + gammaln(size - taken + 1)).ravel()
+    last = total - used
+    fits = (last >= 0) & (last <= left[-1])
+    return sums[fits] + gammaln(last[fits] + 1) + gammaln(left[-1] - last[fits] + 1)
+
+
+def _first_columns(row_totals: list[int], column_totals: list[int]) -> PartialTables:
+    """How many partial tables have each Σ ln(count!). They are built a column at a time.
 
     Partial tables with the same row totals left to fill have the same future, so they are carried together.
     """
@@ -83,8 +122,7 @@ def _all_tables(row_totals: list[int], column_totals: list[int]) -> dict[float, 
                 for past, tables in pasts.items():
                     futures[round(past + added, DECIMALS)] += tables
         partial = longer
-    (finished,) = partial.values()
-    return finished
+    return partial
 
 
 def _columns(left: tuple[int, ...], total: int) -> Iterator[tuple[int, ...]]:

@@ -4,6 +4,8 @@ Make up a typical table that obeys the smaller model. The models are nested exac
 reproduces it.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..errors import FitError
@@ -37,8 +39,8 @@ def is_nested(table: Table, smaller: Model, larger: Model) -> bool:
     design = design_of(smaller, table.levels)
     eta = design.apply(random.normal(size=design.width))
     if smaller.multiplicative:
-        u, v = (f @ random.normal(size=f.shape[1]) for f in factors(smaller.multiplicative, table.levels))
-        eta += u * v
+        form = factors(smaller.multiplicative, table.levels)
+        eta += form.values(random.normal(size=form.size))
     if _spans(design_of(larger, table.levels), eta, possible):
         return True
     return larger.multiplicative is not None and _reproduces(table, larger, eta)
@@ -67,8 +69,10 @@ def loses_scores(table: Table, smaller: Model, larger: Model) -> bool:
     product = larger.multiplicative
     if not product:
         return False
-    u, v = factors(product, table.levels)
-    return min(u.shape[1], v.shape[1]) > 1 and is_nested(table, smaller, larger.dropping(product))
+    form = factors(product, table.levels)
+    if product.kind == "rc2" and min(form.u.shape[1], form.v.shape[1]) > 2:  # one dimension is enough to lose
+        return is_nested(table, smaller, larger.dropping(product).adding(replace(product, kind="rc1")))
+    return min(form.u.shape[1], form.v.shape[1]) > 1 and is_nested(table, smaller, larger.dropping(product))
 
 
 def logit_is_nested(smaller: Logit, larger: Logit) -> bool:

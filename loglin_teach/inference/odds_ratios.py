@@ -9,7 +9,7 @@ import numpy as np
 from .. import limits
 from ..errors import ModelError, TableError, listing
 from ..fitting.cautions import FRACTIONAL
-from ..fitting.coefficients import critical_value
+from ..fitting.estimated import check_level, critical_value
 from ..fitting.fit import Fit, require_table
 from ..tables.labelled import several
 from ..tables.table import Table
@@ -34,12 +34,6 @@ def cross(table: Table, row: str | None, column: str | None, given: Any = ()) ->
     if margin.exposure is not None:
         raise TableError("This table has exposure, so its counts are rates. Compare them with ll.fit().")
     return margin
-
-
-def check_level(level: float) -> None:
-    """Refuse a confidence level that is not a probability."""
-    if not isinstance(level, float) or not 0 < level < 1:
-        raise ModelError("The confidence level must be between 0 and 1, such as level=0.95.")
 
 
 def interval_factor(table: Table, level: float, se: Any) -> Any:

@@ -1,25 +1,32 @@
-"""Mantel-Haenszel and its relatives, for a 2×2 table in each of several strata."""
+"""Mantel-Haenszel and its relatives, for a two-way table in each of several strata."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import nan
 
 import numpy as np
 
+from .. import limits
 from ..displayable import Displayable
 from ..errors import TableError
-from ..fitting.chi_square import MOST_SMALL, SMALL_COUNT, ChiSquare, RaoScott
+from ..fitting.chi_square import MOST_SMALL, SMALL_COUNT, SOUND, THIN, ChiSquare, RaoScott, is_thin
+from ..fitting.estimated import check_level
 from ..fitting.fit import fit, require_table
 from ..fitting.likelihood_ratio import LikelihoodRatio
 from ..tables.table import Table
-from .odds_ratios import check_level, cross, interval_factor, local_odds_ratios
+from .conditional import Conditional, conditional_test
+from .fisher import occupied
+from .measures import quadratic_test
+from .odds_ratios import cross, interval_factor, local_odds_ratios
 
 
 @dataclass(frozen=True, repr=False)
 class Stratified(Displayable):
     """Whether the odds ratio is 1 in every stratum (``cmh``), and whether it is the same in all (the rest).
 
-    A test that empty cells leave undefined is None. ``uninformative`` counts the strata left out because
+    Beyond 2×2 there is only ``cmh``, the test of general association. A test that is undefined is None.
+    ``uninformative`` counts the strata left out because
     a row or column of theirs is empty.
     """
 
@@ -33,6 +40,11 @@ class Stratified(Displayable):
     woolf: ChiSquare | None
     uninformative: int
     sparse: bool
+
+    @cached_property
+    def exact(self) -> Conditional:
+        """The exact conditional test of 2×2 strata: its ``p_value``, ``odds_ratio`` and ``odds_ratio_ci``."""
+        return conditional_test(self.table, self.level)
 
 
 def stratified(
@@ -61,14 +73,44 @@ def stratified(
     >>> round(result.common_odds_ratio, 3), round(result.cmh.p_value, 3), round(result.breslow_day.p_value, 3)
     (0.905, 0.217, 0.002)
     """
-    from statsmodels.stats.contingency_tables import StratifiedTable
-
     check_level(level)
     if strata is None:
         strata = [name for name in require_table(table).variables if name not in (row, column)]
     table = cross(table, row, column, strata)
-    if table.shape[:2] != (2, 2):
-        raise TableError(f"{row!r} and {column!r} must each have two levels. Merge levels, or use ll.fit().")
+    result = _two_by_two(table, level) if table.shape[:2] == (2, 2) else _general(table, level)
+    return result if table.design is None else _for_survey(result)
+
+
+def _general(table: Table, level: float) -> Stratified:
+    """Add up each stratum's gaps from independence, and their hypergeometric covariances."""
+    if table.has_structural_zeros:
+        raise TableError("This test cannot allow for structural zeros. Use ll.fit().")
+    rows, columns = table.shape[:2]
+    limits.check("cells in a stratum", rows * columns, limits.SURVEY_CELLS, "Merge some levels.")
+    strata = np.moveaxis(table.counts.reshape(rows, columns, -1).astype(float), 2, 0)
+    useful = [cells for cells in strata if cells.sum() > 1 and min(occupied(cells).shape) > 1]
+    if not useful:
+        raise TableError("No stratum has two rows and two columns with cases in them. Use fewer strata.")
+    gaps, expected, covariance = (
+        np.zeros(rows * columns),
+        np.zeros(rows * columns),
+        np.zeros((rows * columns,) * 2),
+    )
+    for cells in useful:
+        n = cells.sum()
+        down, across = cells.sum(axis=1) / n, cells.sum(axis=0) / n
+        expected += n * np.kron(down, across)
+        gaps += cells.ravel()
+        covariance += n**2 / (n - 1) * np.kron(*(np.diag(p) - np.outer(p, p) for p in (down, across)))
+    cmh = quadratic_test("Cochran-Mantel-Haenszel", gaps - expected, covariance)
+    cmh = replace(cmh, doubt=THIN if is_thin(expected, cmh.df) else SOUND)
+    return Stratified(table, level, nan, (nan, nan), cmh, None, None, None, len(strata) - len(useful), False)
+
+
+def _two_by_two(table: Table, level: float) -> Stratified:
+    from statsmodels.stats.contingency_tables import StratifiedTable
+
+    row, column = table.variables[:2]
     # Floats, because statsmodels' products of whole counts overflow.
     every = table.counts.reshape(2, 2, -1).astype(float)
     useful = every.sum(0).all(0) & every.sum(1).all(0) & (every.sum((0, 1)) > 1)
@@ -92,7 +134,7 @@ def stratified(
     sparse = bool(
         (cells.sum(0) * cells.sum(1)[:, None] / cells.sum((0, 1)) < SMALL_COUNT).mean() > MOST_SMALL
     )
-    result = Stratified(
+    return Stratified(
         table,
         level,
         common,
@@ -104,7 +146,6 @@ def stratified(
         int((~useful).sum()),
         sparse,
     )
-    return result if table.design is None else _for_survey(result)
 
 
 def _for_survey(result: Stratified) -> Stratified:

@@ -9,10 +9,12 @@ import numpy as np
 from ..displayable import Displayable
 from ..errors import TableError
 from ..fitting.chi_square import ChiSquare
+from ..fitting.estimated import check_level
 from ..fitting.fit import Fit, fit
 from ..tables.table import Table
+from . import measures
 from .fisher import fisher_test, occupied
-from .odds_ratios import check_level, cross, interval_factor, table_odds_ratios
+from .odds_ratios import cross, interval_factor, table_odds_ratios
 
 
 def cramers_v(x2: float, counts: np.ndarray) -> float:
@@ -73,10 +75,55 @@ class TwoWay(Displayable):
         ratio, se = table_odds_ratios(self.fit.table)
         return ratio.item(), se.item()
 
+    @property
+    def risk_difference(self) -> float:
+        """The first row's share in the first column, less the second row's, for a 2×2 table."""
+        return measures.risk_difference(self.fit.table).value
+
+    @property
+    def risk_difference_ci(self) -> tuple[float, float]:
+        """Its Wald interval."""
+        return measures.risk_difference(self.fit.table).interval(self.level)
+
+    @property
+    def relative_risk(self) -> float:
+        """The first row's share in the first column, over the second row's, for a 2×2 table."""
+        return float(np.exp(measures.log_relative_risk(self.fit.table).value))
+
+    @property
+    def relative_risk_ci(self) -> tuple[float, float]:
+        """Its Wald interval, found on the log scale; NaN if either share is 0."""
+        low, high = np.exp(measures.log_relative_risk(self.fit.table).interval(self.level))
+        return float(low), float(high)
+
+    @property
+    def gamma(self) -> float:
+        """Goodman and Kruskal's γ: the excess of concordant pairs of cases, from −1 to 1. It needs order."""
+        return measures.gamma(self.fit.table).value
+
+    @property
+    def gamma_se(self) -> float:
+        """Its standard error."""
+        return measures.gamma(self.fit.table).se
+
+    @property
+    def trend(self) -> ChiSquare:
+        """The test of a linear trend, M² = (n − 1) r², with the levels scored 1, 2, 3 and so on."""
+        return measures.trend(self.fit.table)
+
     @cached_property
-    def fisher_p(self) -> float:
-        """Fisher's exact p-value: the chance of a table with these margins and no more probable."""
+    def _fisher(self) -> tuple[float, float]:
         return fisher_test(self.fit.table)
+
+    @property
+    def fisher_p(self) -> float:
+        """Fisher's p-value: the chance of a table with these margins and no more probable."""
+        return self._fisher[0]
+
+    @property
+    def fisher_se(self) -> float:
+        """The simulation error of ``fisher_p``, which is 0 where the tables are few enough to list."""
+        return self._fisher[1]
 
 
 def two_way(

@@ -1,13 +1,16 @@
 """A logit's coefficients, in the units and the order that a reader expects."""
 
+from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..fitting.coefficients import INFINITE, UNIDENTIFIED, coefficient_table, critical_value
-from ..models.design import Dense, Parameter
-from .solve import SolvedLogit
+from ..fitting.coefficients import coefficient_table
+from ..fitting.estimated import INFINITE, UNIDENTIFIED, Estimates, critical_value, linear
+from ..fitting.profile import Profile
+from ..models.design import Parameter
+from .solve import Solution, SolvedLogit
 
 if TYPE_CHECKING:
     from ..results import Results
@@ -50,19 +53,39 @@ def recoding(logit: SolvedLogit, coding: str, to_every_level: np.ndarray) -> Rec
     return Recoding(between + names[1:], np.vstack([cut_points, slopes]), [])
 
 
-def odds_table(logit: SolvedLogit, recode: Recoding, covariance: np.ndarray | None) -> "Results":
-    """The coefficients with their exponentials. ``covariance`` is that of the finite part of θ, if any."""
-    _, theta, _, identified, finite = logit.solution
-    names, matrix, outcomes = recode
+def estimates_of(
+    solution: Solution,
+    possible: np.ndarray,
+    labels: list[str],
+    matrix: np.ndarray,
+    inner: np.ndarray,
+    df: int | None,
+) -> Estimates:
+    """The coefficients ``matrix @ θ``. ``inner`` is the covariance of the finite part of θ."""
+    likelihood, theta, _, identified, finite = solution
     why = np.select([finite.estimable(matrix), identified.estimable(matrix)], ["", INFINITE], UNIDENTIFIED)
-    estimate = np.where(why == "", matrix @ theta, np.nan)
-    se = np.full(len(names), np.nan)
-    if covariance is not None:
-        se = np.sqrt(Dense(matrix[:, finite.columns]).variances(covariance).clip(0))
 
-    design = logit.groups.design
-    # As in R's svyglm, each slope costs one of the design's df.
-    df = None if design is None else max(design.df + 1 - logit.groups.predictors.width, 1)
+    def profile() -> tuple[Profile, Any]:
+        # Separation is no longer taken to its limit, so that an infinite estimate can be pulled back.
+        whole = replace(likelihood, limit=likelihood.link.limit(0 * likelihood.eta(theta), possible))
+        return Profile(whole.objective, whole.neutral() if solution.separated else theta), linear(matrix)
+
+    return Estimates(labels, matrix @ theta, why, matrix[:, finite.columns], inner, df, profile)
+
+
+def labels_of(recode: Recoding) -> list[str]:
+    """Each coefficient's label, with its outcome if it has one."""
+    if recode.outcomes:
+        return [
+            f"{outcome}: {name.name}" for outcome, name in zip(recode.outcomes, recode.names, strict=True)
+        ]
+    return [name.name for name in recode.names]
+
+
+def odds_table(recode: Recoding, found: Estimates) -> "Results":
+    """The coefficients with their exponentials."""
+    (names, _, outcomes), why, df, se = recode, found.why, found.df, found.se
+    estimate = np.where(why == "", found.values, np.nan)
     margin = critical_value(LEVEL, df) * se
     logs = {"odds_ratio": estimate, "lower": estimate - margin, "upper": estimate + margin}
     odds = {name: np.exp(value.clip(-LARGEST_LOG, LARGEST_LOG)) for name, value in logs.items()}

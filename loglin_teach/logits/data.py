@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from ..tables.survey_design import SurveyDesign
 
 
+ROW = "row of the data"  # the column that keeps each row of successes and trials a group of its own
+
+
 class Columns(NamedTuple):
     """What the user said about a frame's rows, in the arguments of ``ll.tabulate``."""
 
@@ -40,6 +43,7 @@ class Groups:
     table: Table | None = None
     columns: Columns = Columns()  # noqa: RUF009 - a tuple cannot change
     notes: tuple[str, ...] = ()
+    trials: str = ""  # the left side of the formula, if it names successes and their trials or failures
 
     def starting_with(self, first: int) -> "Groups":
         """The same data with this outcome as the baseline."""

@@ -11,6 +11,7 @@ from ..fitting.fit import require_table
 from ..tables.table import Table
 from .conditioning import mean_and_deviation, median_and_deviation, well_conditioned
 from .data import Columns, Groups, seen_predictors
+from .derived import as_categories, with_derived
 from .distinct_rows import count_combinations
 from .predictors import parse_logit
 
@@ -19,14 +20,19 @@ def group(data: Any, formula: str, given: Columns, ridge: bool) -> Groups:
     """Group a table or a data frame for the logit ``formula``."""
     if not isinstance(data, Table):
         from .from_rows import from_rows  # it imports pandas, which a table does not need
+        from .trials import by_outcome
 
-        groups = from_rows(data, formula, given)
+        data, simple, trials = by_outcome(data, formula, given)
+        groups = from_rows(
+            with_derived(data, simple), simple, given._replace(count=data.columns[-1]) if trials else given
+        )
+        groups = replace(groups, trials=trials, columns=given) if trials else groups
     elif any(name not in (None, False) for name in given):
         raise TableError(
             "A table holds its own counts and design. Leave out count=, weights=, strata= and cluster=."
         )
     else:
-        groups = _from_table(data, formula)
+        groups = _from_table(data, as_categories(formula, data.variables))
     return _in_standard_units(groups, ridge)
 
 

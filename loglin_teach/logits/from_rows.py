@@ -13,7 +13,7 @@ from ..errors import TableError, listing
 from ..tables.checks import refuse_percentages
 from ..tables.columns import alike_levels, coded, count_column, is_numeric, named_columns, row_counts
 from ..tables.sampling import Sampling, require_counts, require_frequencies
-from .data import Columns, Groups, seen_predictors
+from .data import ROW, Columns, Groups, seen_predictors
 from .distinct_rows import count_combinations, distinct
 from .predictors import parse_logit
 
@@ -41,7 +41,7 @@ def from_rows(frame: Any, formula: str, given: Columns) -> Groups:
 
     keys = _keys(variables, values, rows, apart=[response, sampling.weights, sampling.cluster])
     if count is not None:
-        keys = _without_row_labels(keys, outcome.codes[rows], spared=values)
+        keys = _without_row_labels(keys, outcome.codes[rows], spared={*values, ROW})
     number, example = distinct(list(keys.values()), int(keep.sum()))
     cell = number * k + outcome.codes[rows]
     design = sampling.design(columns, keep, cell, len(example) * k) if sampling.columns else None
@@ -135,7 +135,7 @@ def _coded_predictors(
 
 
 def _without_row_labels(
-    keys: dict[str, np.ndarray], outcome: np.ndarray, spared: Mapping[str, Any]
+    keys: dict[str, np.ndarray], outcome: np.ndarray, spared: set[str]
 ) -> dict[str, np.ndarray]:
     """Leave out columns, such as row numbers and percentages, that would part a group's own outcomes.
 

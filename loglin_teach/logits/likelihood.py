@@ -5,6 +5,7 @@ from an adjacent-category one.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.special import xlogy
@@ -90,9 +91,17 @@ class Likelihood:
         """The offsets that θ leaves behind as it runs off in this direction."""
         return self.link.limit(replace(self, x=tamed(self.x)).eta(direction), possible)
 
+    @cached_property
+    def _best(self) -> float:
+        return xlogy(self.counts, self.counts / self.counts.sum(1, keepdims=True)).sum()
+
+    def objective(self, theta: np.ndarray) -> tuple[float, Derivatives]:
+        """Half the deviance, and its derivatives."""
+        p = self.probabilities(theta)
+        return self._best - xlogy(self.counts, p).sum(), lambda: self.derivatives(theta, p)
+
     def climb(self, start: np.ndarray, columns: np.ndarray, penalty: np.ndarray) -> Optimum:
         """Maximise over these columns of θ, less ½ θ'Pθ."""
-        best = xlogy(self.counts, self.counts / self.counts.sum(1, keepdims=True)).sum()
 
         def whole(free: np.ndarray) -> np.ndarray:
             theta = start.copy()
@@ -101,13 +110,13 @@ class Likelihood:
 
         def objective(free: np.ndarray) -> tuple[float, Derivatives]:
             theta = whole(free)
-            p = self.probabilities(theta)
+            loss, unpenalised = self.objective(theta)
 
             def derivatives() -> tuple[np.ndarray, np.ndarray]:
-                score, information = self.derivatives(theta, p)
+                score, information = unpenalised()
                 return (score - penalty @ theta)[columns], (information + penalty)[np.ix_(columns, columns)]
 
-            return best - xlogy(self.counts, p).sum() + theta @ penalty @ theta / 2, derivatives
+            return loss + theta @ penalty @ theta / 2, derivatives
 
         reach = max(self.x.max(), -self.x.min())
         optimum = maximise(objective, start[columns], reach=reach if reach > FAR_OUT else 1.0)

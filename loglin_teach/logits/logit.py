@@ -23,6 +23,7 @@ def logit(
     strata: str | None = None,
     cluster: str | None = None,
     ridge: float = 0.0,
+    dispersion: str | None = None,
 ) -> Logit:
     """Model the log odds that the response is ``event``.
 
@@ -38,6 +39,8 @@ def logit(
         A frame's column of frequencies, or those of a survey's design, as in ``ll.tabulate``.
     ridge : float
         A penalty on the squared standardised coefficients, which keeps them finite under separation.
+    dispersion : "quasi", optional
+        As in ``ll.fit``.
 
     Returns
     -------
@@ -58,7 +61,7 @@ def logit(
         )
     if event is None:
         event = next((o for word in EVENTS for o in outcomes if o.casefold() == word), outcomes[1])
-    return Logit("binary", groups.starting_with(1 - _position(groups, event)), ridge)
+    return Logit("binary", groups.starting_with(1 - _position(groups, event)), ridge, dispersion)
 
 
 def multinomial_logit(

@@ -10,18 +10,18 @@ from scipy.special import xlogy
 from ..errors import ModelError, check_choice
 from ..fitting import survey
 from ..fitting.chi_square import ChiSquare
-from ..fitting.coefficients import INFINITE
 from ..fitting.degrees_of_freedom import counted_cells, df_on
+from ..fitting.estimated import INFINITE, Estimated, Estimates, check_level, critical_value
 from ..fitting.fit import Fit
-from ..fitting.goodness import Goodness
 from ..fitting.linear_algebra import inverse, solve, span
 from ..fitting.speed.threads import one_thread
 from ..models.model import Model, quoted
 from ..models.patterns import CellTerm
 from ..tables.table import Table
-from .coefficients import ORDINAL, odds_table, recoding
+from .coefficients import ORDINAL, Recoding, estimates_of, labels_of, odds_table, recoding
 from .conditioning import tamed
 from .data import Groups
+from .derived import spelt
 from .distinct_rows import distinct
 from .likelihood import Likelihood, sharing
 from .ridge import ridge_penalty
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from .prediction import Evaluation
 
 
-class Logit(Goodness):
+class Logit(Estimated):
     """A binary, multinomial or ordinal logit. G² and df are against the model that fits every group exactly.
 
     >>> logit = ll.logit(ll.load("weather_nominal"), "play ~ outlook")
@@ -43,7 +43,7 @@ class Logit(Goodness):
     ('yes', True, ('outlook = overcast',))
     """
 
-    def __init__(self, kind: str, groups: Groups, ridge: float) -> None:
+    def __init__(self, kind: str, groups: Groups, ridge: float, dispersion: str | None = None) -> None:
         # Groups that differ only in variables outside the model are fitted as one.
         keys = list(groups.values.values())
         if not groups.possible.all():
@@ -64,11 +64,17 @@ class Logit(Goodness):
         rank = len((solution.identified if ridge else solution.finite).columns)
         df = int(open_.sum()) - len(open_) - rank
         expected = groups.counts.sum(1, keepdims=True) * p[pattern]
-        super().__init__(groups.counts, expected if df or ridge else groups.counts, df, groups.design)
+        super().__init__(
+            groups.counts, expected if df or ridge else groups.counts, df, groups.design, dispersion
+        )
         self.kind, self.ridge, self.groups, self.solution = kind, ridge, groups, solution
         self.pattern = pattern  # each group's row in the solution's design
         self._open = open_  # the outcomes that each group is fitted to have
-        self._to_every_level = to_every_level
+        self._to_every_level, self._possible = to_every_level, groups.possible[example]
+        if self.quasi and (ridge or self.ungrouped):
+            raise ModelError(
+                "Dispersion shows only among groups of several cases, fitted with no ridge. Leave it out."
+            )
 
     @property
     def response(self) -> str:
@@ -88,7 +94,9 @@ class Logit(Goodness):
     @property
     def formula(self) -> str:
         """The model, as it would be typed."""
-        return f"{quoted(self.response)} ~ {self.groups.predictors.terms.formula()}"
+        return spelt(
+            f"{self.groups.trials or quoted(self.response)} ~ {self.groups.predictors.terms.formula()}"
+        )
 
     @property
     def separated(self) -> bool:
@@ -226,18 +234,78 @@ class Logit(Goodness):
         3.5
         """
         check_choice("coding", coding, ["reference", "every_level"] if self.ridge else ["reference"])
-        # A penalised estimate is biased, so Wald intervals would mislead.
-        covariance = None if self.ridge else self._covariance()
-        table = odds_table(self, recoding(self, coding, self._to_every_level), covariance)
+        recode = recoding(self, coding, self._to_every_level)
+        table = odds_table(recode, self._recoded(recode))
         table.attrs["notes"] = (self.reading(), *table.attrs["notes"])
         return table
+
+    def _recoded(self, recode: Recoding) -> Estimates:
+        # A penalised estimate is biased, so Wald intervals would mislead.
+        inner = np.full((len(self.solution.theta),) * 2, np.nan) if self.ridge else self._covariance()
+        return estimates_of(
+            self.solution, self._possible, labels_of(recode), recode.matrix, inner, self._t_df
+        )
+
+    @property
+    def _t_df(self) -> int | None:
+        if self.design is not None:  # as in R's svyglm, each slope costs one of the design's df
+            return max(self.design.df + 1 - self.groups.predictors.width, 1)
+        return self.df if self.quasi else None
+
+    def _estimates(self) -> Estimates:
+        self._refuse_a_ridge()
+        return self._recoded(recoding(self, "reference", self._to_every_level))
+
+    def _refuse_a_ridge(self) -> None:
+        if self.ridge:
+            raise ModelError(
+                "A ridge shrinks the estimates, so they have no standard errors. Refit without it."
+            )
+
+    def uncertainty(self, level: float = 0.95) -> np.ndarray:
+        """The covariance of the solver's finite parameters, times the square of the interval's multiple.
+
+        Parameters
+        ----------
+        level : float
+
+        Returns
+        -------
+        array
+        """
+        self._refuse_a_ridge()
+        check_level(level)
+        return critical_value(level, self._t_df) ** 2 * self._covariance()
+
+    def residuals(self) -> "Results":
+        """Each group's Pearson, deviance and adjusted residual and its leverage, for a binary logit.
+
+        Returns
+        -------
+        data frame
+
+        Examples
+        --------
+        >>> logit = ll.logit(ll.load("ucb_admissions"), "admit ~ department", "admitted")
+        >>> round(float(logit.residuals()["leverage"].sum()), 6)
+        6.0
+        """
+        from .diagnostics import residual_table
+
+        if self.kind != "binary" or self.ridge or self.design is not None:
+            raise ModelError(
+                "These residuals are for a binary logit with no ridge or design. "
+                "Try .loglinear().residuals()."
+            )
+        x = self._x[self.pattern][:, self.solution.finite.columns]
+        return residual_table(self.groups, self._expected, x, self.dispersion)
 
     def _covariance(self) -> np.ndarray:
         """The covariance of the parameters that have a finite estimate."""
         likelihood, theta, _, _, finite = self.solution
         covariance = inverse(likelihood.derivatives(theta)[1][np.ix_(finite.columns, finite.columns)])
         if self.design is None:
-            return covariance
+            return covariance * self.dispersion
         return survey.sandwich(self.design, self._slopes(self._expected, self)[:, finite.columns], covariance)
 
     def reading(self) -> str:
@@ -254,13 +322,17 @@ class Logit(Goodness):
             "adjacent_category": f"log P(j + 1)/P(j) = αⱼ + xβ; positive β favours {self.response} = {last}.",
         }[self.kind]
 
-    def predict(self, frame: "pd.DataFrame | Table") -> "pd.Series | pd.DataFrame":
+    def predict(
+        self, frame: "pd.DataFrame | Table", level: float | None = None
+    ) -> "pd.Series | pd.DataFrame":
         """Each row's probability of the event, or for other logits of each outcome.
 
         Parameters
         ----------
         frame : data frame or Table
             Rows with every predictor.
+        level : float, optional
+            Such as 0.95, to get each outcome's ``probability``, ``lower`` and ``upper`` in a data frame.
 
         Returns
         -------
@@ -276,7 +348,7 @@ class Logit(Goodness):
         """
         from .prediction import predict
 
-        return predict(self, frame)
+        return predict(self, frame, None if level is None else self.uncertainty(level))
 
     def evaluate(self, frame: "pd.DataFrame | Table", count: str | None = None) -> "Evaluation":
         """Score the predictions on rows whose outcomes are known, such as a test set.

@@ -234,7 +234,7 @@ def _model(table: Table, spec: Spec, start: Model | None = None) -> Model:
         spec = " + ".join(map(str, spec))
     model = specify(table, spec)
     if model.multiplicative:
-        raise ModelError("A search cannot hold an rc1 or unidiff term. Set such fits out with ll.compare().")
+        raise ModelError("A search cannot hold an RC or unidiff term. Set such fits out with ll.compare().")
     margins = [*model.margins, *((name,) for name in table.variables)]
     return Model.of(table.variables, margins, model.cell_terms + (start.cell_terms if start else ()))
 

@@ -117,7 +117,7 @@ class Model(Displayable):
 
     @property
     def multiplicative(self) -> CellTerm | None:
-        """The rc1 or unidiff term, if there is one."""
+        """The RC or unidiff term, if there is one."""
         return next((t for t in self.cell_terms if KINDS[t.kind].multiplicative), None)
 
     def __contains__(self, term: str | Term | CellTerm) -> bool:
@@ -219,7 +219,7 @@ def _standard_patterns(terms: Iterable[CellTerm], place: dict[str, int]) -> list
     )
     kept = [term for term in ordered if not any(_within(term, other) for other in ordered)]
     if sum(KINDS[term.kind].multiplicative for term in kept) > 1:
-        raise ModelError("A model can hold only one rc1 or unidiff term. Remove the others.")
+        raise ModelError("A model can hold only one RC or unidiff term. Remove the others.")
     return kept
 
 

@@ -186,6 +186,19 @@ KINDS = {
         "φ μᵢ νⱼ",
         multiplicative=True,
     ),
+    "rc2": Kind(
+        lambda g: [],
+        "{0} and {1} are linked along two dimensions, with scores estimated from the data",
+        "Σₘ φₘ μᵢₘ νⱼₘ",
+        multiplicative=True,
+    ),
+    "rc_homogeneous": Kind(
+        lambda g: [],
+        "{0} and {1} are linked along one dimension, with one set of estimated scores for both",
+        "φ μᵢ μⱼ",
+        square=True,
+        multiplicative=True,
+    ),
     "unidiff": Kind(
         lambda g: [],
         "{0} and {1} have one pattern of association, whose strength differs by {2}",

@@ -1,6 +1,8 @@
 from .cells import bars as bars
 from .cells import mosaic as mosaic
 from .cells import observed_expected as observed_expected
+from .curves import calibration as calibration
+from .curves import roc as roc
 from .estimates import odds_ratios as odds_ratios
 from .estimates import probabilities as probabilities
 from .estimates import scores as scores
@@ -11,3 +13,6 @@ from .models import graph as graph
 from .models import simulation as simulation
 from .searches import groups as groups
 from .searches import search as search
+from .two_way import agreement as agreement
+from .two_way import correspondence as correspondence
+from .two_way import fourfold as fourfold

@@ -1,8 +1,9 @@
 """Figures of a table's cells."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import product
 from math import prod
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,7 +20,8 @@ from ..views import palette
 from ..views.describe.fits import title
 from ..views.mosaic import mosaic as lay_out
 from ..views.numbers import number, percent, shortened
-from .figure import DPI, axes, legend, literal
+from .colours import ink_on, outcome_colours
+from .figure import DPI, axes, font, legend, literal
 
 KEY_WIDTH = 104  # pixels
 NARROWEST_LABELLED = 0.075  # of a bar; a narrower part has no room for its percentage
@@ -89,7 +91,12 @@ def mosaic(
         ax.add_collection(PolyCollection(list(outlines[bands == band]), **_tile_style(band)))
     for i in np.flatnonzero((bands != 0) & (w >= 17) & (h >= 10)):
         ax.text(
-            x[i] + w[i] / 2, y[i] + h[i] / 2, palette.MARKS[bands[i]], ha="center", va="center", fontsize=6.5
+            x[i] + w[i] / 2,
+            y[i] + h[i] / 2,
+            palette.MARKS[bands[i]],
+            ha="center",
+            va="center",
+            fontsize=font(6.5),
         )
     ax.plot(
         (x + w / 2)[layout.empty], (y + h / 2)[layout.empty], "o", ms=3.5, mfc="white", mec="0.3", mew=0.7
@@ -105,7 +112,7 @@ def mosaic(
             va="center",
             rotation=label.angle,
             rotation_mode="anchor",
-            fontsize=8.25,
+            fontsize=font(8.25),
             fontweight="bold" if label.heading else "normal",
             parse_math=False,
             in_layout=False,
@@ -119,8 +126,8 @@ def mosaic(
             title=f"{residuals.capitalize()}\nresidual",
             loc="center right",
             frameon=False,
-            fontsize=7.5,
-            title_fontsize=8.25,
+            fontsize=font(7.5),
+            title_fontsize=font(8.25),
             alignment="left",
             borderaxespad=0,
             borderpad=0,
@@ -145,7 +152,7 @@ def _pixels(ax: Axes) -> tuple[int, int]:
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     box = ax.get_window_extent()
-    return int(box.width / figure.dpi * DPI), int(box.height / figure.dpi * DPI)
+    return int(box.width / figure.dpi * DPI / font(1)), int(box.height / figure.dpi * DPI / font(1))
 
 
 def observed_expected(data: Table | Fit, *, ax: Axes | None = None) -> Axes:
@@ -206,7 +213,7 @@ def observed_expected(data: Table | Fit, *, ax: Axes | None = None) -> Axes:
                 (0.03, 0.94) if sign > 0 else (0.98, 0.04),
                 textcoords="axes fraction",
                 ha="left" if sign > 0 else "right",
-                fontsize=8,
+                fontsize=font(8),
                 arrowprops={"arrowstyle": "-", "color": "0.7", "linewidth": 0.6},
             )
     roots = (lambda v: np.sqrt(np.maximum(v, 0)), np.square)
@@ -225,17 +232,17 @@ def stacked_bars(
     shares: np.ndarray,
     bars: dict[str, tuple[str, ...]],
     outcome: str,
-    outcomes: Iterable[str],
+    outcomes: Mapping[str, Any],
     heading: str,
 ) -> Axes:
-    """One bar for each combination of ``bars``, divided among the outcomes."""
+    """One bar for each combination of ``bars``, divided among the outcomes, each with its colour."""
     limits.check("bars", len(shares), limits.BARS, "Use fewer variables, or merge levels.")
     inner = len(list(bars.values())[-1]) if len(bars) > 1 else len(shares)
     position = np.arange(len(shares)) + 0.55 * (np.arange(len(shares)) // inner)
     ax = axes(ax, 7, 1.15 + 0.29 * (position[-1] + 1), title=heading, ylabel=", ".join(bars))
     left = np.zeros(len(shares))
     for k, (name, share) in enumerate(zip(outcomes, np.nan_to_num(shares).T, strict=True)):
-        colour = palette.SERIES[k % len(palette.SERIES)]
+        colour = outcomes[name]
         ax.barh(
             position,
             share,
@@ -254,12 +261,12 @@ def stacked_bars(
                     percent(width, 0),
                     ha="center",
                     va="center",
-                    fontsize=8,
-                    color="white" if k in (0, 2, 5) else "black",
+                    fontsize=font(8),
+                    color=ink_on(colour),
                 )
         left = left + share
     for y in position[left == 0]:
-        ax.text(0.01, y, "no cases", va="center", fontsize=8, color="0.4")
+        ax.text(0.01, y, "no cases", va="center", fontsize=font(8), color="0.4")
     ax.set_yticks(position, [literal(", ".join(labels), 40) for labels in product(*bars.values())])
     ax.set(xlim=(0, 1), ylim=(position[-1] + 0.6, -0.6))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
@@ -300,7 +307,13 @@ def bars(
     heading = shortened(f"{outcome} by {' and '.join(by)}" if by else outcome, 60)
     if isinstance(data, Fit):
         heading += " (expected)"
+    levels = margin.levels[outcome]
     shares = counts / np.where(counts.any(1), counts.sum(1), 1)[:, None]
     return stacked_bars(
-        ax, shares, {v: margin.levels[v] for v in by}, outcome, margin.levels[outcome], heading
+        ax,
+        shares,
+        {v: margin.levels[v] for v in by},
+        outcome,
+        dict(zip(levels, outcome_colours(levels, outcome in margin.ordered), strict=True)),
+        heading,
     )

@@ -12,21 +12,21 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from .. import limits
 from ..errors import ModelError, unknown
-from ..fitting.coefficients import critical_value
+from ..fitting.estimated import critical_value
 from ..fitting.fit import Fit
 from ..inference.odds_ratios import cross
 from ..inference.odds_ratios import odds_ratios as odds_ratio_table
 from ..logits.prediction import averaged
 from ..logits.result import Logit
-from ..logits.tied_predictors import tied_to
 from ..tables.labelled import several
 from ..tables.table import Table
 from ..views.numbers import number
 from ..views.palette import BLUE, SERIES
 from .cells import stacked_bars
-from .figure import MARKERS, axes, legend, literal
+from .colours import outcome_colours
+from .curves import curves
+from .figure import MARKERS, axes, font, legend, literal
 
-CURVE_POINTS = 60
 NARROWEST, WIDEST = 2.2, 1e12  # how far an axis of odds ratios runs on each side of 1
 
 
@@ -82,7 +82,7 @@ def odds_ratios(
         xlabel="odds ratio",
         ylabel="" if isinstance(data, Logit) else frame.index.name,
     )
-    ax.set_title(literal(heading, 84), loc="left", fontsize=9.5)
+    ax.set_title(literal(heading, 84), loc="left", fontsize=font(9.5))
     ax.axvline(1, color="0.5", linewidth=0.8)
     for y, (_, entry) in enumerate(shown.iterrows()):
         ratio, style = (
@@ -98,7 +98,7 @@ def odds_ratios(
             number(ratio) if ratio == ratio else "no estimate",
             transform=ax.get_yaxis_transform(),
             va="center",
-            fontsize=9,
+            fontsize=font(9),
         )
     ax.set(xscale="log", ylim=(len(shown) - 0.4, -0.6))
     low, high = ax.get_xlim()
@@ -111,7 +111,7 @@ def odds_ratios(
 
 
 def scores(fit: Fit, weights: str = "unweighted", *, ax: Axes | None = None) -> Axes:
-    """The scores of an rc1 or unidiff model, with 95% intervals.
+    """The scores of an RC or unidiff model, with 95% intervals.
 
     Parameters
     ----------
@@ -132,19 +132,17 @@ def scores(fit: Fit, weights: str = "unweighted", *, ax: Axes | None = None) -> 
     <Figure: Strength of association, relative to US>
     """
     frame = fit.scores(weights)
-    layered = frame.index[0] != "φ"
-    heading = (
-        f"Strength of association, relative to {frame['levels'].iloc[0][0]}"
-        if layered
-        else f"RC(1) scores, φ = {number(frame['estimate'].iloc[0])}"
-    )
-    rows = frame if layered else frame.iloc[1:]
+    is_phi = np.array([term == ("φ",) for term in frame["term"]])
+    layered, rows = not is_phi.any(), frame[~is_phi]
+    heading = f"RC({is_phi.sum()}) scores, φ = {' and '.join(map(number, frame['estimate'][is_phi]))}"
+    if layered:
+        heading = f"Strength of association, relative to {frame['levels'].iloc[0][0]}"
     limits.check("rows", len(rows), limits.BARS, "Merge some levels.")
     ax = axes(ax, 6.4, 1.3 + 0.28 * len(rows), title=heading, xlabel="score")
     ax.axvline(float(layered), color="0.5", linewidth=0.8)
     terms = list(dict.fromkeys(rows["term"]))
     which = np.array([terms.index(term) for term in rows["term"]])
-    y = np.arange(len(rows)) + 0.6 * which
+    y = np.arange(len(rows)) + 0.6 * np.r_[0, np.diff(which) != 0].cumsum()
     for k, (name,) in enumerate(terms):
         part = rows[which == k]
         ax.errorbar(
@@ -155,7 +153,7 @@ def scores(fit: Fit, weights: str = "unweighted", *, ax: Axes | None = None) -> 
             color=SERIES[k],
             label=literal(name),
         )
-    ax.set_yticks(y, [literal(level) for (level,) in rows["levels"]])
+    ax.set_yticks(y, [literal(", ".join(levels)) for levels in rows["levels"]])
     ax.set_ylim(y[-1] + 0.6, -0.6)
     if not layered:
         legend(ax)
@@ -165,6 +163,7 @@ def scores(fit: Fit, weights: str = "unweighted", *, ax: Axes | None = None) -> 
 def probabilities(logit: Logit, by: str | Iterable[str] | None = None, *, ax: Axes | None = None) -> Axes:
     """A logit's fitted probabilities: bars by categorical predictors, or curves along a numeric one.
 
+    Curves have 95% bands and the observed shares, and a binary logit's can be by a categorical predictor too.
     Predictors not named in ``by`` are averaged over the cases that the model was fitted to. A column that
     is worked out from ``by``, such as its square, moves with it.
 
@@ -193,38 +192,25 @@ def probabilities(logit: Logit, by: str | Iterable[str] | None = None, *, ax: Ax
         if name not in predictors.levels:
             raise ModelError(unknown("predictor", name, predictors.levels))
     numeric = [name for name in by if name in predictors.scales]
-    if numeric and len(by) > 1:
-        raise ModelError(f"{numeric[0]!r} is numeric, so plot along it alone: by={numeric[0]!r}.")
     heading = f"Fitted probabilities of {logit.response}"
     if numeric:
-        return _curves(logit, by[0], axes(ax, title=heading, xlabel=by[0], ylabel="probability"))
+        groups = [name for name in by if name != numeric[0]]
+        if numeric[1:] or len(groups) > (logit.kind == "binary"):
+            raise ModelError(
+                f"{numeric[0]!r} is numeric, so plot along it alone, or for a binary logit "
+                "with one categorical predictor."
+            )
+        return curves(
+            logit,
+            numeric[0],
+            next(iter(groups), None),
+            axes(ax, title=heading, xlabel=numeric[0], ylabel="probability"),
+        )
     levels = {name: predictors.levels[name] for name in by}
     limits.check("bars", prod(map(len, levels.values())), limits.BARS, "Name fewer predictors with by=.")
     positions = product(*(range(len(labels)) for labels in levels.values()))
     shares = np.array([averaged(logit, dict(zip(by, at, strict=True))) for at in positions])
-    return stacked_bars(ax, shares, levels, logit.response, logit.outcomes, heading)
-
-
-def _curves(logit: Logit, name: str, ax: Axes) -> Axes:
-    values = logit.groups.values
-    if tied := tied_to(logit.groups, name):
-        # Only the data say what the tied columns are at each value, so the curve goes through those.
-        rows = np.unique(values[name], return_index=True)[1]
-        rows = rows[np.unique(np.linspace(0, len(rows) - 1, CURVE_POINTS).round().astype(int))]
-        settings = [{other: values[other][row] for other in (name, *tied)} for row in rows]
-    else:
-        settings = [{name: x} for x in np.linspace(values[name].min(), values[name].max(), CURVE_POINTS)]
-    shares = np.array([averaged(logit, setting) for setting in settings])
-    for k, outcome in enumerate(logit.outcomes):
-        ax.plot(
-            [setting[name] for setting in settings],
-            shares[:, k],
-            color=SERIES[k % len(SERIES)],
-            marker=MARKERS[k % len(MARKERS)],
-            markevery=10,
-            ms=4,
-            label=literal(outcome),
-        )
-    ax.set_ylim(0, 1)
-    legend(ax, logit.response)
-    return ax
+    colours = outcome_colours(logit.outcomes, logit.groups.ordered, logit.event)
+    return stacked_bars(
+        ax, shares, levels, logit.response, dict(zip(logit.outcomes, colours, strict=True)), heading
+    )

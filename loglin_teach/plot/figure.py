@@ -5,7 +5,7 @@ from functools import cache
 from io import BytesIO
 from typing import Any
 
-from matplotlib import font_manager
+from matplotlib import font_manager, rc_context, rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -28,6 +28,11 @@ def _fonts() -> list[str]:
     return [name for name in WIDER_FONTS if name in installed]
 
 
+def font(points: float) -> float:
+    """A size of text, in proportion to matplotlib's ``font.size``, whose default is 10."""
+    return points * rcParams["font.size"] / 10
+
+
 class NotebookFigure(Figure):
     """A figure that shows itself in a notebook, sharp on dense screens."""
 
@@ -37,6 +42,11 @@ class NotebookFigure(Figure):
             if any(letter > "\u08ff" for letter in text.get_text()):
                 text.set_fontfamily(["DejaVu Sans", *_fonts()])
         super().draw(renderer)
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        """Save, with text that can be searched and edited in a PDF or SVG."""
+        with rc_context({"pdf.fonttype": 42, "ps.fonttype": 42, "svg.fonttype": "none"}):
+            super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         image = BytesIO()
@@ -85,7 +95,7 @@ def panels(count: int = 2, width: float = 8.4, height: float = 3.6) -> tuple[Fig
     for ax in made:
         ax.spines[["top", "right"]].set_visible(False)
         ax.set_prop_cycle(color=SERIES)
-        ax.tick_params(labelsize=9)
+        ax.tick_params(labelsize=font(9))
     return figure, made
 
 
@@ -108,10 +118,16 @@ def axes(ax: Axes | None = None, width: float = 6.2, height: float = 3.6, **labe
     >>> ll.plot.axes(title="A blank sheet", xlabel="count")
     <Figure: A blank sheet>
     """
-    ax = panels(1, width, height)[1][0] if ax is None else ax
+    growth = font(1) ** 0.5  # larger text needs some more room, and should still look larger
+    ax = panels(1, width * growth, height * growth)[1][0] if ax is None else ax
     if "title" in labels:
         ax.set_title(
-            labels.pop("title"), loc="left", fontsize=10.5, fontweight="bold", parse_math=False, wrap=False
+            labels.pop("title"),
+            loc="left",
+            fontsize=font(10.5),
+            fontweight="bold",
+            parse_math=False,
+            wrap=False,
         )
     ax.set(**{name: literal(text, 70) for name, text in labels.items()})
     return ax
@@ -125,5 +141,5 @@ def literal(text: object, most: int = 32) -> str:
 
 def legend(ax: Axes, title: str = "", **more: Any) -> None:
     """A legend to the right of the axes, where it covers nothing."""
-    ax.legend(title=literal(title), loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False, fontsize=9,
-              title_fontsize=9, alignment="left", **more)  # fmt: skip
+    ax.legend(title=literal(title), loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False,
+              fontsize=font(9), title_fontsize=font(9), alignment="left", **more)  # fmt: skip

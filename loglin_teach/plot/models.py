@@ -17,7 +17,7 @@ from ..views.diagrams import on_circle
 from ..views.mosaic import spread
 from ..views.numbers import number, p_clause, shortened
 from ..views.palette import BLUE, GOLD, RED
-from .figure import axes, legend, literal
+from .figure import axes, font, legend, literal
 
 MOST_NAMED = 16
 
@@ -44,13 +44,13 @@ def graph(model: Fit | Model, *, ax: Axes | None = None) -> Axes:
     model = model.model if isinstance(model, Fit) else model
     scale = max(1, len(model.variables) / 7)
     ax = axes(ax, 3.8 * scale, 2.8 * scale)
-    ax.set_title(shortened(title(model), 40), fontsize=10, fontweight="bold", parse_math=False)
+    ax.set_title(shortened(title(model), 40), fontsize=font(10), fontweight="bold", parse_math=False)
     at = dict(zip(model.variables, on_circle(len(model.variables)), strict=True))
     for a, b in model.edges():
         ax.plot(*zip(at[a], at[b], strict=True), color=BLUE, linewidth=2.2)
     for name, (x, y) in at.items():
         box = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": "0.35"}
-        ax.text(x, y, literal(name, 18), ha="center", va="center", fontsize=9, bbox=box)
+        ax.text(x, y, literal(name, 18), ha="center", va="center", fontsize=font(9), bbox=box)
     ax.set(xlim=(-1.55, 1.55), ylim=(1.25, -1.25))
     ax.set_axis_off()
     return ax
@@ -111,10 +111,10 @@ def comparison(fits: Mapping[str, AnyFit] | Iterable[AnyFit], *, ax: Axes | None
             (1.04, height),
             textcoords="axes fraction",
             va="center",
-            fontsize=9,
+            fontsize=font(9),
             arrowprops=leader,
         )
-    ax.legend(loc="upper left", frameon=False, fontsize=9)
+    ax.legend(loc="upper left", frameon=False, fontsize=font(9))
     return ax
 
 

@@ -15,7 +15,7 @@ from ..views.describe.searches import rule
 from ..views.numbers import number
 from ..views.palette import BLUE, GOLD, GREY, SERIES
 from ..views.sentences import plural
-from .figure import axes, literal
+from .figure import axes, font, literal
 
 MOST_STEPS, MOST_RIVALS, MOST_ALONE = 18, 4, 24
 LINK_INCHES, ROW_INCHES = 1.15, 8.0
@@ -78,12 +78,14 @@ def search(result: Search, *, ax: Axes | None = None) -> Axes:
         "xycoords": ("axes fraction", "data"),
         "ha": "right",
         "va": "center",
-        "fontsize": 9,
+        "fontsize": font(9),
     }
-    ax.annotate(name, (1.15, 1), xycoords="axes fraction", ha="right", va="bottom", fontsize=9, weight="bold")
+    ax.annotate(
+        name, (1.15, 1), xycoords="axes fraction", ha="right", va="bottom", fontsize=font(9), weight="bold"
+    )
     for value, row in zip(values, rows, strict=True):
         ax.annotate(number(value, 1), (1.15, row), weight="bold" if row == last else "normal", **beside)
-    ax.legend(loc="best", fontsize=9, framealpha=1, edgecolor="0.85")
+    ax.legend(loc="best", fontsize=font(9), framealpha=1, edgecolor="0.85")
     return ax
 
 
@@ -148,8 +150,8 @@ def groups(result: Grouping, *, ax: Axes | None = None) -> Axes:
     size = 9 if max(map(len, result.groups), default=0) <= 20 else 7
     for name, (x, y) in at.items():
         box = {"boxstyle": "round,pad=0.3", "facecolor": "white", "edgecolor": colours[name]}
-        ax.text(x, y, literal(name, 14), ha="center", va="center", fontsize=size, bbox=box)
+        ax.text(x, y, literal(name, 14), ha="center", va="center", fontsize=font(size), bbox=box)
     ax.set(xlim=(-0.6, width - 0.6), ylim=(height - 0.3, -0.35), xticks=[], yticks=[])
-    ax.set_xlabel(caption, loc="left", fontsize=9, color="0.35")
+    ax.set_xlabel(caption, loc="left", fontsize=font(9), color="0.35")
     ax.spines[:].set_visible(False)
     return ax

@@ -49,6 +49,11 @@ class Cells(Labelled, NDArrayOperatorsMixin):
     def __len__(self) -> int:
         return len(self._values)
 
+    @property
+    def are_shares(self) -> bool:
+        """Whether these are proportions, whose name also says of what."""
+        return self.name.startswith("proportion")
+
     def margin(self, *variables: str) -> "Cells":
         """Sum out every variable but those named.
 
@@ -75,4 +80,4 @@ class Cells(Labelled, NDArrayOperatorsMixin):
         >>> list(ll.fit(ll.load("diamond_sales_400")).expected.to_frame())
         ['shape', 'outcome', 'expected']
         """
-        return self._frame({self.name: self._values})
+        return self._frame({"proportion" if self.are_shares else self.name: self._values})

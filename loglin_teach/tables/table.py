@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import limits
 from ..errors import TableError, listing
+from .cells import Cells
 from .checks import amounts, checked_levels, refuse_percentages, shaped
 from .labelled import Labelled, Levels, aligned, label, several
 
@@ -355,6 +356,29 @@ class Table(Labelled):
         table = self._only_in(self.possible & (values > 0), "has no exposure")
         table._exposure = values
         return table
+
+    def proportions(self, given: str | Iterable[str] | None = None) -> Cells:
+        """Each cell's share of the whole, or of the cases with its levels of the variables ``given``.
+
+        Parameters
+        ----------
+        given : str or list of str, optional
+
+        Returns
+        -------
+        Cells
+            NaN where there are no cases to share out.
+
+        Examples
+        --------
+        >>> ll.load("diamond_sales_400").proportions("shape")["round", "sold"]
+        0.6
+        """
+        names = [self.variables[self.axis(name)] for name in several(() if given is None else given)]
+        others = tuple(axis for axis, name in enumerate(self.variables) if name not in names)
+        totals = self._values.sum(others, keepdims=True)
+        within = f" within each level of {' × '.join(names)}" if names else " of the whole"
+        return Cells(self._values / np.where(totals > 0, totals, np.nan), self._levels, f"proportion{within}")
 
     def to_frame(self) -> "pd.DataFrame":
         """One row a cell, zeros included, with ``count`` last and any ``exposure`` before it.

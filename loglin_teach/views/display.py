@@ -27,6 +27,9 @@ def _describers() -> Iterator[Describer]:
     from .describe import logits
 
     yield logits.describe
+    from .describe import classical
+
+    yield classical.describe
     from .describe import searches
 
     yield searches.describe

@@ -17,6 +17,7 @@ LATEX = str.maketrans({
     "≤": r"$\le$", "≥": r"$\ge$", "≈": r"$\approx$", "Δ": r"$\Delta$", "Σ": r"$\Sigma$", "α": r"$\alpha$",
     "β": r"$\beta$", "γ": r"$\gamma$", "δ": r"$\delta$", "λ": r"$\lambda$", "μ": r"$\mu$", "ν": r"$\nu$",
     "φ": r"$\phi$", "χ": r"$\chi$", "ψ": r"$\psi$", "ᵢ": "$_i$", "ⱼ": "$_j$", "ₖ": "$_k$",
+    "ₘ": "$_m$", "κ": r"$\kappa$",
 })
 # fmt: on
 

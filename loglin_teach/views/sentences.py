@@ -24,6 +24,10 @@ def statistics(fit: "Goodness") -> Stats:
     nominal = fit.df_nominal
     df = f"{fit.df} (nominal {nominal})" if nominal != fit.df else str(fit.df)
     figures = {"G²": number(fit.g2), "X²": number(fit.x2), "df": df, "p": p_value(fit.p_value)}
+    if fit.quasi:
+        return Stats(
+            {"G²": figures["G²"], "X²": figures["X²"], "df": df, "dispersion": number(fit.dispersion)}
+        )
     return Stats(figures | {"AIC": number(fit.aic), "BIC": number(fit.bic)})
 
 
@@ -31,6 +35,11 @@ def verdict(fit: "Goodness") -> str:
     """Whether the model fits, by the test against the saturated model."""
     if not fit.df:
         return "It reproduces every count and leaves no df, so there is nothing to test."
+    if fit.quasi:
+        return (
+            "Its misfit is taken as extra variation, so standard errors are "
+            f"{number(fit.dispersion**0.5)} times their usual size."
+        )
     misplaced = f"it misplaces {percent(fit.dissimilarity)} of the cases"
     rejected = fit.rejected
     if rejected is None:
@@ -83,6 +92,8 @@ def change(test: "LikelihoodRatio", adding: bool = True) -> str:
         return (
             f"{figures}. This is not chi-square, as the smaller model leaves the scores undefined; use BIC."
         )
+    if test.quasi:
+        figures += f", F = {number(test.statistic)} on {test.df} and {test.larger.df} df"
     figures += f", {p_clause(test.p_value)}"
     step = "gain" if adding else "loss"
     if test.rejected is None:

@@ -128,8 +128,8 @@ def test_fishers_test_is_the_sum_over_all_tables():
         sum(p for p in chances if p <= observed * 1.000001)
     )
     assert ll.two_way(table_from([[3, 0, 1], [1, 0, 4]])).fisher_p == fisher_exact([[3, 1], [1, 4]]).pvalue
-    with pytest.raises(ll.LoglinError, match=r"ll\.simulate"):
-        _ = ll.two_way(HAUSER).fisher_p
+    large = ll.two_way(HAUSER)  # no drawn table is as extreme, which leaves the observed one
+    assert large.fisher_p == 1 / 100_001 and large.fisher_se > 0
 
 
 def test_strata_with_a_common_odds_ratio_of_one_or_no_information():

@@ -133,7 +133,7 @@ def test_a_curve_moves_the_columns_that_are_made_from_its_predictor(terms, whole
     survived = random.random(900) < expit(0.5 + 0.03 * age - 0.0015 * age**2)
     frame = pd.DataFrame({"survived": survived, "age": age, "age2": age**2, "logged": np.log(age)})
     logit = ll.logit(frame, f"survived ~ {terms}")
-    x, drawn = map(np.array, ll.plot.probabilities(logit, "age").lines[1].get_data())
+    x, drawn = map(np.array, ll.plot.probabilities(logit, "age").lines[0].get_data())
     np.testing.assert_allclose(
         drawn, logit.predict(pd.DataFrame({"age": x, "age2": x**2, "logged": np.log(x)}))
     )
@@ -148,7 +148,7 @@ def test_a_curve_that_cannot_be_true_is_refused_and_others_are_averaged():
         ll.plot.probabilities(ll.logit(frame, "y ~ x + z + xz"), "x")
     logit = ll.logit(frame, "y ~ x + z + g")
     for by in "xz":
-        at, drawn = ll.plot.probabilities(logit, by).lines[1].get_data()
+        at, drawn = ll.plot.probabilities(logit, by).lines[0].get_data()
         assert drawn[7] == pytest.approx(logit.predict(frame.assign(**{by: at[7]})).mean())
 
 

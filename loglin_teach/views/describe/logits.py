@@ -1,5 +1,8 @@
 """Displays of logits and of their predictions."""
 
+from contextlib import suppress
+
+from ...errors import LoglinError
 from ...fitting.cautions import FRACTIONAL
 from ...logits.prediction import Evaluation
 from ...logits.result import Logit
@@ -79,6 +82,8 @@ def evaluation(result: Evaluation, whole: bool) -> list[Block]:
         "accuracy": numbers.percent(result.accuracy),
         "log loss": numbers.number(result.log_loss, 3),
     }
+    with suppress(LoglinError):  # it needs two outcomes
+        figures["area under ROC"] = numbers.number(result.auc, 3)
     blocks: list[Block] = [
         Stats(figures),
         crosstab(result.confusion.levels, result.confusion.counts, whole=whole),

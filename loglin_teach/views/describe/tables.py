@@ -47,6 +47,10 @@ def table(table: Table, whole: bool) -> list[Block]:
 def cells(cells: Cells, whole: bool) -> list[Block]:
     """Expected counts, or residuals with their shading."""
     values = np.asarray(cells)
+    if cells.are_shares:
+        caption = cells.name.replace("proportion", "Percentages", 1)
+        grid = crosstab(cells.levels, values, numbers.percent, caption=caption, name="share", whole=whole)
+        return [grid, *_cut_note(cells.shape, whole)]
     write = numbers.number if cells.shaded else expected_writer(values)
     bands = palette.bands(values) if cells.shaded else None
     caption = cells.name.capitalize() + ("s" if cells.shaded else " counts")

@@ -1,0 +1,80 @@
+"""The scores of a multiplicative term, in their standard scaling.
+
+The fit finds only the product of the scores, so any multiple of one set would do. RC scores are therefore
+scaled to mean 0 and size 1, which leaves φ for the strength; unidiff's are relative to the first layer.
+"""
+
+from collections.abc import Callable
+from itertools import product
+
+import numpy as np
+from scipy.linalg import helmert
+
+from ..errors import check_choice
+from ..models.design import Parameter
+from ..tables.table import Table
+from .rc import Product
+
+STEP = 1e-5  # of a central difference, whose error is about its square
+Scaling = Callable[[np.ndarray], np.ndarray]
+
+
+def standard_scores(table: Table, fitted: Product, weights: str) -> tuple[list[Parameter], Scaling]:
+    """The scores' names, and the function that gives their values from the raw ones."""
+    check_choice("scaling", weights, ["unweighted", "marginal"])
+    return _unidiff(table, fitted) if fitted.term.kind == "unidiff" else _rc(table, fitted, weights)
+
+
+def _unidiff(table: Table, fitted: Product) -> tuple[list[Parameter], Scaling]:
+    row, column, layer = fitted.term.variables
+    rows, columns = table.levels[row], table.levels[column]
+    names = [Parameter((layer,), (level,)) for level in table.levels[layer]]
+    names += [Parameter(("ψ",), cell) for cell in product(rows, columns)]
+    [(a, b)] = fitted.form.dimensions
+    to_cells = np.kron(helmert(len(rows)), helmert(len(columns)))
+    return names, lambda raw: np.r_[raw[a] / raw[a][0], raw[a][0] * raw[b] @ to_cells]
+
+
+def _rc(table: Table, fitted: Product, weights: str) -> tuple[list[Parameter], Scaling]:
+    variables, dimensions = fitted.term.variables, fitted.form.dimensions
+    shared = fitted.term.kind == "rc_homogeneous"
+    shares = [table.margin(name).counts / table.n for name in variables]
+    if shared:  # one set of scores, in the order of the rows
+        shares = [
+            (
+                shares[0]
+                + table.margin(variables[1]).slice({variables[1]: table.levels[variables[0]]}).counts
+                / table.n
+            )
+            / 2
+        ] * 2
+    if weights == "unweighted":
+        shares = [np.ones_like(share) for share in shares]
+    # These turn raw scores into ones that are centred and weighted, so that a plain SVD scales them.
+    left, right = (helmert(len(w)) @ (np.eye(len(w)) - w[:, None] / w.sum()) * np.sqrt(w) for w in shares)
+    roots = [np.sqrt(np.where(w > 0, w, np.nan)) for w in shares]
+
+    def scale(raw: np.ndarray) -> np.ndarray:
+        u, sizes, v = np.linalg.svd(sum(np.outer(raw[a] @ left, raw[b] @ right) for a, b in dimensions))
+        parts = []
+        for k in range(len(dimensions)):
+            rows, columns = u[:, k] / roots[0], v[k] / roots[1]
+            sign = 1 if rows[-1] >= rows[0] else -1
+            parts += [[fitted.form.sign * sizes[k]], sign * rows, [] if shared else sign * columns]
+        return np.concatenate(parts)
+
+    names = []
+    for number in [()] if len(dimensions) == 1 else [("1",), ("2",)]:
+        names.append(Parameter(("φ",), number))
+        names += [
+            Parameter((v,), (level, *number)) for v in variables[: 2 - shared] for level in table.levels[v]
+        ]
+    return names, scale
+
+
+def slopes_of(scale: Scaling, raw: np.ndarray) -> np.ndarray:
+    """How each standard score moves with each raw one."""
+    with np.errstate(all="ignore"):
+        return np.column_stack(
+            [scale(raw + step) - scale(raw - step) for step in STEP * np.eye(len(raw))]
+        ) / (2 * STEP)
