@@ -48,8 +48,10 @@ function courier(model, root, settled) {
     clearTimeout(waiting.shift());
     root.classList.remove("ll-waiting", "ll-gone");
     next();
-    if (!waiting.length) settled();
   });
+  // One message changes several things, and all of them must be on the page first.
+  for (const name of ["answered", "controls_html"])
+    model.on(`change:${name}`, () => queueMicrotask(() => waiting.length || settled()));
   for (const event of ["comm_live_update", "comm:close"])
     model.on(event, () => {
       root.classList.add("ll-gone");
@@ -155,10 +157,11 @@ function render({ model, el }) {
   }
 
   // Once Python has answered everything, each control shows the value that Python holds.
-  let typing = null;
+  let [typing, asking] = [null, null];
   const send = courier(model, root, () => {
     // The numbers are painted first, and only then are the pictures asked for.
-    if (model.get("behind")) requestAnimationFrame(() => setTimeout(send, 0, { to: "later" }));
+    cancelAnimationFrame(asking);
+    if (model.get("behind")) asking = requestAnimationFrame(() => setTimeout(send, 0, { to: "later" }));
     for (const field of all("[data-set]:not([type=file])").filter((field) => field !== typing))
       if (field.options) field.selectedIndex = [...field.options].findIndex((option) => option.defaultSelected);
       else if (field.value !== field.defaultValue) field.value = field.defaultValue;

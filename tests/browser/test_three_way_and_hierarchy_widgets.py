@@ -30,6 +30,7 @@ def test_lattice(lab):
     expect(panel).to_contain_text("ΔG² = 1.53")
     panel.get_by_role("combobox").last.select_option("[AG][D]")
     expect(panel).to_contain_text("Not nested")
+    assert panel.locator("option:checked").all_inner_texts() == ["[AD][GD]", "[AG][D]"]
 
 
 def test_recoding_trap(lab):

@@ -12,6 +12,8 @@ def test_be_the_fitter(lab):
     expect(panel).to_contain_text("59.5% of round")
     panel.get_by_role("button", name="Show independence").click()
     expect(panel).to_contain_text("its G² is 36.96")
+    for field in panel.locator("input").all():
+        expect(field).to_have_value("90")
 
 
 def test_table_builder(lab):
