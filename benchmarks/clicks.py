@@ -105,7 +105,7 @@ DRAG = """async slider => {
 }"""
 
 
-def run(rounds: int = 8, turns: int = 4, names: tuple[str, ...] = tuple(WIDGETS)) -> None:
+def run(rounds: int = 5, turns: int = 4, names: tuple[str, ...] = tuple(WIDGETS)) -> None:
     """Operate each widget in turn, round after round, and print medians against the floor."""
     times: dict[str, list[float]] = {name: [] for name in names}
     with jupyterlab() as lab:
