@@ -103,7 +103,7 @@ EXERCISES: dict[str, Callable[[], Exercise]] = {
         load("bartlett"),
         "[SP][SL][PL]",
         {
-            "[SP][SL]": "That is the nearest rival, but look at its p-value: it is below 0.05.",
+            "[SP][SL]": "The experiment fixed the planted × length margin, so keep [PL].",
             "[SPL]": "The saturated model always fits. A simpler one passes too.",
         },
         hints=["Open ll.explore(plums), and add two-way terms until p is above 0.05."],
