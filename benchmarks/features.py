@@ -72,7 +72,6 @@ def growth() -> None:
         "Showing a table and a fit": (tables, lambda t: (t._repr_html_(), _fitted(t)._repr_html_())),
         "Partial associations": (tables, ll.partial_associations),
         "Backward search": (tables, ll.search),
-        "999 simulated tables": (tables, lambda t: ll.simulate(_fitted(t))),
         "Opening the explorer": (tables, ll.explore),
         "Mosaic, to PNG": (tables, lambda t: ll.plot.mosaic(t)._repr_png_()),
         "Observed against expected, to PNG": (tables, lambda t: ll.plot.observed_expected(t)._repr_png_()),

@@ -115,6 +115,25 @@ def searches() -> None:
     )
 
 
+def simulation() -> None:
+    """The parametric bootstrap against a loop of R's ``loglin``. The two draw different tables."""
+    for name, order in [("independence", 1), ("two-way terms", 2)]:
+        loop = (
+            f"m <- combn(length(dim(x)), {order}, simplify = FALSE); "
+            "mu <- loglin(x, m, fit = TRUE, print = FALSE, eps = 1e-5, iter = 1000)$fit; "
+            "mean(replicate(999, loglin(array(rmultinom(1, sum(x), mu), dim(x)), m, "
+            "print = FALSE, eps = 1e-5, iter = 1000)$lrt))"
+        )
+        race(
+            f"999 simulated tables, {name}, up to 200 cells, against a loop of R's `loglin`",
+            _small_tables(30),
+            lambda c, order=order: ll.simulate(ll.fit(table_of(c), f".^{order}")).draws.mean(),
+            lambda c, loop=loop: in_r(c, loop),
+            4,
+            lambda ours, r: abs(ours - r[0]) < 0.3 * np.sqrt(ours),  # about five standard errors
+        )
+
+
 def _cases(rows: int, outcomes: int, numeric: bool = False) -> pd.DataFrame:
     codes = {name: RANDOM.integers(0, size, rows) for name, size in zip("abc", (3, 4, 2), strict=True)}
     frame = pd.DataFrame({name: np.array(list("pqrs"))[code] for name, code in codes.items()})
@@ -200,5 +219,5 @@ def run() -> None:
     """Print the table of races."""
     warnings.simplefilter("ignore")  # the peers' complaints about zeros
     heading("Work", "Ours", "Peer", "Faster by", "Worst tenth", "Goal", "Our peak memory")
-    for group in (fits, searches, logits, reading, start_up):
+    for group in (fits, searches, simulation, logits, reading, start_up):
         group()

@@ -10,12 +10,11 @@ from ..displayable import Displayable
 from ..errors import ModelError, TableError
 from ..fitting.fit import Fit
 from ..fitting.likelihood_ratio import LikelihoodRatio
-from ..fitting.rc import RunawayError
-from ..models.model import Model
-from ..tables.table import Table
+from ..fitting.speed.many_tables import deviances
 from .comparison import lrt
 
 TIE = 1e-7  # a drawn table with the observed G² may miss it by this share, through rounding
+CELLS_AT_ONCE = 50_000  # tables are drawn and fitted in batches of about this many cells
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -78,12 +77,18 @@ def simulate(fit: Fit, larger: Fit | None = None, *, draws: int = 999, seed: int
     _check(fit, larger, draws, seed)
 
     expected = np.asarray(fit.expected).ravel()
-    random, g2 = np.random.default_rng(seed), np.empty(draws)
-    inside, counts = expected > 0, np.zeros(expected.size)
-    for i in range(draws):
-        counts[inside] = random.multinomial(int(fit.n), expected[inside] / expected.sum())
-        table = fit.table.with_counts(counts)
-        g2[i] = _deviance(table, fit.model) - (0 if larger is None else _deviance(table, larger.model))
+    inside = expected > 0
+    random = np.random.default_rng(seed)
+    at_once = max(1, CELLS_AT_ONCE // expected.size)
+    g2 = np.empty(draws)
+    for first in range(0, draws, at_once):
+        size = min(at_once, draws - first)
+        drawn = np.zeros((expected.size, size))
+        drawn[inside] = random.multinomial(int(fit.n), expected[inside] / expected.sum(), size).T
+        drawn = drawn.reshape(*fit.table.shape, size)
+        g2[first : first + size] = deviances(drawn, fit.table, fit.model)
+        if larger is not None:
+            g2[first : first + size] -= deviances(drawn, fit.table, larger.model)
     return Simulation(test.g2, test.df, test.p_value, g2, seed)
 
 
@@ -109,11 +114,3 @@ def _check(fit: Fit, larger: Fit | None, draws: int, seed: int) -> None:
         limits.check("refits of a model with estimated scores", draws, most, "Ask for fewer draws.")
     limits.check("draws", draws, limits.DRAWS, "Ask for fewer.")
     limits.check("simulated cells", draws * cells, limits.SIMULATED_CELLS, "Ask for fewer draws.")
-
-
-def _deviance(table: Table, model: Model) -> float:
-    """A simulated table's G². Chance zeros may leave scores with no estimate, but G² still has a limit."""
-    try:
-        return Fit(table, model).g2
-    except RunawayError as error:
-        return error.g2

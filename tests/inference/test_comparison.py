@@ -6,6 +6,7 @@ from independent import table_from
 from scipy.stats import chi2_contingency, fisher_exact, multinomial, random_table
 
 import loglin_teach as ll
+from loglin_teach.fitting.speed.many_tables import deviances
 
 HAUSER, UCB, HOUSING = map(ll.load, ["hauser_mobility", "ucb_admissions", "housing"])
 
@@ -149,3 +150,12 @@ def test_the_simulated_p_value_is_near_the_exact_one():
     result = ll.simulate(fit, draws=4000)
     assert abs(result.p_value - exact) < 3 * result.se
     assert ll.simulate(ll.fit(table), fit, draws=4000).p_value == result.p_value
+
+
+@pytest.mark.parametrize("model", ["[A][B][C]", "[AB][C]", "[AB][AC][BC]", "[AB]"])
+@pytest.mark.parametrize("mean", [0.7, 20])
+def test_simulated_tables_have_the_deviance_that_each_has_alone(model, mean):
+    counts = np.random.default_rng(3).poisson(mean, (3, 2, 4, 40)).astype(float)
+    like = ll.Table(counts[..., 0], {"a": list("xyz"), "b": list("xy"), "c": list("wxyz")})
+    alone = [ll.fit(like.with_counts(counts[..., i]), model) for i in range(40)]
+    assert deviances(counts, like, alone[0].model) == pytest.approx([fit.g2 for fit in alone], abs=1e-7)
