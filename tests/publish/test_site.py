@@ -21,7 +21,7 @@ from loglin_teach.publish.site.kernel import toggling
 from loglin_teach.publish.site.states import States
 from loglin_teach.views.html import html
 from loglin_teach.widgets.gallery.explore.state import Exploration
-from loglin_teach.widgets.gallery.explore.view import last_click, summary
+from loglin_teach.widgets.gallery.explore.view import PARTS, last_click, number_blocks
 
 
 def soup(markup):
@@ -112,7 +112,8 @@ def test_every_hierarchical_model_is_stored(name, models):
 def test_stored_states_follow_the_live_explorer(name):
     live = Exploration(ll.load(name))
     live.toggle(live.terms[-1])
-    lookup = States(live).lookup()
+    site = States(live)
+    lookup = site.lookup()
 
     def joined(places):
         return "".join(lookup["fragments"][place] for place in places)
@@ -125,10 +126,11 @@ def test_stored_states_follow_the_live_explorer(name):
         model = lookup["models"][step["to"]]
         assert model["on"] == [term in live.fit.model for term in live.terms]
         assert joined(step["said"]) == html([last_click(live.steps)], live=True)
+        statistics = number_blocks(live.steps, site.windows[0], False, PARTS)[0]
         for view in map(joined, model["views"][0]):
-            assert soup(html(summary(live.fit))).text in soup(view).text
+            assert soup(html([statistics])).text in soup(view).text
+            assert live.fit.model.brackets() in soup(view).text
             assert view.count(states.SLOT) == 1
-            assert "by click" not in view
 
 
 def test_a_model_that_cannot_be_fitted_is_refused_in_the_panel(monkeypatch):

@@ -6,6 +6,7 @@ from ... import limits
 from ...course.exercise import Feedback
 from ...course.practice import Problem
 from ...errors import LimitError
+from ...views.document import Block, Text
 from ...views.html import html
 from ...widgets.gallery.explore.panel import Explorer
 from ...widgets.gallery.explore.state import label
@@ -22,7 +23,14 @@ TOO_LARGE = (
 
 def still(panel: Panel, note: str = STILL) -> dict[str, str]:
     """A widget's present view, without its controls."""
-    return {"text/html": fill("still", view=html(panel.still_blocks(), live=True), note=note)}
+    blocks = [_without_button(block) for block in panel.still_blocks()]
+    return {"text/html": fill("still", view=html(blocks, live=True), note=note)}
+
+
+def _without_button(block: Block) -> Block:
+    if isinstance(block, Text) and block.kind == "copy":
+        return Text(block.text, "code")
+    return block
 
 
 def toggling(explorer: Explorer) -> dict[str, str]:
