@@ -79,3 +79,19 @@ def test_form(path):
         assert len(FOLDED.findall(prose)) >= len(asked)
         assert "```r\n" in prose
         assert any("statsmodels" in source for source in code)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer", "reply"),
+    [
+        ("3.1", 7.8, "common odds ratio"),  # Agresti's alcohol × cigarette odds ratio under [AC][AM][CM]
+        ("3.5", "[SP][SL]", "fixed the planted × length margin"),
+        ("4.4b", 0.520, "three partial tests"),
+        ("5.2", [4, 229.9], "swapped"),
+        ("5.6", "quasi_symmetry", "Better still"),
+        ("5.6", "crossings", "Better still"),
+    ],
+)
+def test_a_slip_of_concept_is_named_and_not_taken_for_rounding(exercise, answer, reply):
+    feedback = ll.check(exercise, answer)
+    assert not feedback and reply in feedback.message

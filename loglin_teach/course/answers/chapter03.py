@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from ...fitting.fit import fit
 from ...inference.stratified import stratified
 from ...tables.datasets import load
@@ -17,12 +19,16 @@ def _without_a() -> Table:
 def _conditional_odds_ratio() -> Exercise:
     seniors = load("substance_use")
     users = odds_ratio(seniors.slice(marijuana="yes"))
+    common = odds_ratio(seniors.with_counts(np.asarray(fit(seniors, ".^2").expected)).slice(marijuana="no"))
     return Exercise.odds_ratio(
         seniors,
         "alcohol",
         "cigarette",
         {"marijuana": "no"},
-        {users: "That is among those who have used marijuana. Use the other column."},
+        {
+            users: "That is among those who have used marijuana. Use the other column.",
+            common: "That is the model's common odds ratio for both groups. Use the observed counts.",
+        },
         hints=['seniors.slice(marijuana="no") is the 2 × 2 table that you need.'],
     )
 

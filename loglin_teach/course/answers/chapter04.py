@@ -75,6 +75,9 @@ def _block_p() -> Exercise:
         test.p_value,
         {
             test.smaller.p_value: "That tests the smaller model against the saturated one. Use ΔG² and Δdf.",
+            tail(sum(_dropping(term).g2 for term in NEEDLESS), test.df): (
+                "That is the p-value of three partial tests added up. Drop all three terms at once."
+            ),
             tail(test.g2, 1): "That uses 1 df. Three parameters were dropped.",
             1 - test.p_value: "That is the lower tail. Take the chance of a ΔG² this large or larger.",
         },

@@ -21,6 +21,7 @@ def _step() -> Exercise:
         [
             ([smaller.g2, smaller.df], "That tests quasi-perfect mobility against the saturated model."),
             ([larger.g2, larger.df], "That tests the corners model against the saturated model."),
+            ([smaller.df - larger.df, change], "The two are swapped. Give ΔG² first, then its df."),
             ([change, larger.df], "ΔG² is right. Its df is the difference between the two models' df."),
             (
                 [smaller.bic - larger.bic, smaller.df - larger.df],
@@ -69,10 +70,14 @@ def _best() -> Exercise:
     slope = "uniform_association"
     models = ["independence", "diagonal", "corners", slope, f"diagonal + {slope}", f"corners + {slope}"]
     best, *others = sorted((fit(table, m) for m in [*models, "saturated"]), key=lambda f: f.bic)
+    slips = [(f.model, f"That model's BIC is {f.bic:.1f}, and one is lower.") for f in others]
+    for name in ["quasi_symmetry", "crossings"]:
+        later = fit(table, name)
+        slips.append((later.model, f"Better still, at BIC {later.bic:.1f}, but not among the buttons."))
     return Exercise.model(
         table,
         best.model,
-        [(f.model, f"That model's BIC is {f.bic:.1f}, and one is lower.") for f in others],
+        slips,
         hints=["Uniform association does badly alone because it misses the diagonal. Try them together."],
         why="It has three fewer parameters than the corners model, and a lower BIC.",
     )

@@ -86,7 +86,7 @@ def _interaction() -> Exercise:
             ),
         ],
         hints=["Fit survived ~ class + sex and survived ~ class*sex, and pass both to ll.lrt."],
-        why="In the log-linear twin this is the three-way term.",
+        why="Now name the term of the log-linear twin that you tested, before you open the solution.",
     )
 
 
