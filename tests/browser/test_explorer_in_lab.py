@@ -120,7 +120,9 @@ def test_pointing_editing_the_graph_and_copying(lab):
     for key in "ArrowDown", "Enter", "m", "Escape", "Enter", "9", "0", "Enter":
         page.keyboard.press(key, delay=30)
     expect(panel).to_contain_text("What if oval, sold had 90 cases, not 60?")
+    expect(panel.locator(".ll-code")).to_contain_text("90")
     button(panel, "Undo").click()
+    expect(panel.locator(".ll-code")).not_to_contain_text("90")  # the code arrives with the pictures
     button(panel, "Copy").click()
     page.locator(".cm-content").last.click()
     page.keyboard.press("ControlOrMeta+v")
