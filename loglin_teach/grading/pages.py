@@ -8,13 +8,12 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from ..errors import LoglinError
 from ..tables.table import Table
 from ..views import display
 from ..views.html import html
 from ..views.markdown import to_html
+from ..views.page_templates import templates_of
 from .answer_key import AnswerKey
 from .assignment import Assignment, Question
 from .mark_sheet import MarkRow
@@ -22,14 +21,8 @@ from .marking import Marked, MarkedQuestion
 from .source_format import is_answer
 from .worked_answers import worked_answers
 
-# Every value is escaped unless a template marks it safe, and only the instructor's own text is.
-TEMPLATES = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+# Only the instructor's own text is marked safe.
+TEMPLATES = templates_of(__package__)
 TEMPLATES.filters["marks"] = "{:g}".format
 COMMONEST = 8  # mistakes listed in the summary
 

@@ -124,7 +124,8 @@ class Logit(Estimated):
             return df_on(groups.table, self._twin(groups.table), counted_cells(groups.table))
         cuts = int(np.count_nonzero(self._counts.any(axis=0))) - 1
         if groups.combinations is None:  # a numeric column has no twin, and no groups but those seen
-            rows, width = len(self._counts), len(span(tamed(self._x).T @ tamed(self._x)).columns)
+            x = tamed(self._x)
+            rows, width = len(self._counts), len(span(x.T @ x).columns)
         else:
             rows, width = groups.combinations, groups.predictors.width
         return rows * cuts - (cuts + width - 1 if self.kind in ORDINAL else cuts * width)

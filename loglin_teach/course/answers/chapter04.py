@@ -54,6 +54,10 @@ def _dropping(*terms: str) -> LikelihoodRatio:
     return lrt(fit(dayton, " - ".join([".^2", *terms])), fit(dayton, ".^2"))
 
 
+def _partial_tests_added() -> float:
+    return sum(_dropping(term).g2 for term in NEEDLESS)
+
+
 def _block_g2() -> Exercise:
     test = _dropping(*NEEDLESS)
     return Exercise.number(
@@ -61,7 +65,7 @@ def _block_g2() -> Exercise:
         {
             test.smaller.g2: "That is the smaller model's own G². Subtract the larger model's.",
             -test.g2: "Subtract the other way: the smaller model has the higher G².",
-            sum(_dropping(term).g2 for term in NEEDLESS): (
+            _partial_tests_added(): (
                 "That adds up three partial tests, each keeping the other two terms. Drop all at once."
             ),
         },
@@ -75,7 +79,7 @@ def _block_p() -> Exercise:
         test.p_value,
         {
             test.smaller.p_value: "That tests the smaller model against the saturated one. Use ΔG² and Δdf.",
-            tail(sum(_dropping(term).g2 for term in NEEDLESS), test.df): (
+            tail(_partial_tests_added(), test.df): (
                 "That is the p-value of three partial tests added up. Drop all three terms at once."
             ),
             tail(test.g2, 1): "That uses 1 df. Three parameters were dropped.",

@@ -17,7 +17,7 @@ SETTLED = 1e-7  # the error left in G² is of the order of this squared, for eac
 def deviances(counts: np.ndarray, like: Table, model: Model) -> np.ndarray:
     """The G² of each ``counts[..., i]``, taken as the counts of a table ``like`` this one."""
     g2 = np.full(counts.shape[-1], np.nan)
-    if len(g2) >= FEWEST and not model.cell_terms and not model.multiplicative:
+    if len(g2) >= FEWEST and not model.cell_terms:
         g2 = _side_by_side(counts, like, model)
     for i in np.flatnonzero(np.isnan(g2)):
         g2[i] = _alone(like.with_counts(counts[..., i]), model)

@@ -1,14 +1,8 @@
 """The site's Jinja templates. They escape every value that is not marked safe."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from ...views.page_templates import templates_of
 
-TEMPLATES = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+TEMPLATES = templates_of(__package__)
 
 
 def fill(template: str, **values: object) -> str:
