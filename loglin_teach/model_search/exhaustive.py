@@ -1,27 +1,86 @@
-"""The exhaustive search, and the ranking of the models that any search has met."""
+"""The exhaustive search, and the ranking of the models that any search has met.
+
+A model's G² is at least that of any model that contains it, so one fit can rule out many models. The search
+takes the smallest model still in the running, and fits the one round it that looks like ruling out most.
+Guesses choose only what to fit next: a model is ruled out by a fit or not at all.
+"""
 
 from bisect import insort
 from math import inf
 
-from .model_space import TOO_LARGE, ModelSpace, Score, Terms
+import numpy as np
+
+from .. import limits
+from .model_space import TOO_LARGE, ModelSpace, Terms
 from .stepwise import TIE
 
+WEIGHED = 300  # the choice of the next fit looks at no more models than this, since it need not be perfect
 
-class _Leaders:
-    """The ``top`` lowest scores so far, counting a tie once."""
 
-    def __init__(self, penalty: float, top: int) -> None:
-        self.penalty, self.top = penalty, top
-        self.values: list[float] = []
+class _Race:
+    """Every model inside ``largest``, smallest first, and what the fits so far say of each one's G²."""
 
-    def enter(self, score: Score) -> None:
+    def __init__(self, space: ModelSpace, largest: Terms, penalty: float, top: int) -> None:
+        self.space, self.penalty, self.top = space, penalty, top
+        self.models = sorted(space.inside(largest), key=space.parameters)
+        self.sizes = np.array([space.parameters(terms) for terms in self.models])
+        digits = {term: 2**place for place, term in enumerate(largest)}
+        self.codes = np.array([sum(digits[term] for term in terms) for terms in self.models])
+        # A model's AIC or BIC is at least this, plus its G².
+        self.handicaps = np.array([space.best_hope(terms, 0, penalty) for terms in self.models])
+
+        self.fitted = np.zeros(len(self.models), dtype=bool)
+        self.least_g2 = np.zeros(len(self.models))
+        self.likely_g2 = np.full(len(self.models), inf)
+        self.leaders: list[float] = []  # the lowest scores, counting a tie once
+        for i, terms in enumerate(self.models):
+            if terms in space.scores:
+                self.fit(i)
+
+    @property
+    def to_beat(self) -> float:
+        """A model whose score is higher than this has no place among the leaders."""
+        return self.leaders[self.top - 1] + TIE if len(self.leaders) >= self.top else inf
+
+    def fit(self, i: int) -> None:
+        """Fit one model, and learn from it about those inside it and round it."""
+        score = self.space.score(self.models[i])
+        if score == TOO_LARGE:
+            return
+        self.fitted[i] = True
         value = score.criterion(self.penalty)
-        if all(abs(value - other) > TIE for other in self.values):
-            insort(self.values, value)
-            del self.values[self.top :]
+        if value < self.to_beat and all(abs(value - other) > TIE for other in self.leaders):
+            insort(self.leaders, value)
 
-    def could_admit(self, value: float) -> bool:
-        return len(self.values) < self.top or value <= self.values[-1] + TIE
+        inner = _is_inside(self.codes, self.codes[i])
+        self.least_g2[inner] = np.maximum(self.least_g2[inner], score.g2)
+        # On average, one more parameter takes its share of the G² that is left, or 1 if that is more.
+        outer = _is_inside(self.codes[i], self.codes)
+        gain = max(score.g2 / max(score.df, 1), 1)
+        guesses = score.g2 - gain * (self.sizes[outer] - self.sizes[i])
+        self.likely_g2[outer] = np.minimum(self.likely_g2[outer], guesses)
+
+    def running(self) -> np.ndarray:
+        """The models that are neither fitted nor ruled out."""
+        return np.flatnonzero(~self.fitted & (self.least_g2 + self.handicaps <= self.to_beat))
+
+    def next_to_fit(self, running: np.ndarray) -> int:
+        """The model that should rule out the first of these, and most others for its size; else the first."""
+        first, g2 = running[0], np.maximum(self.least_g2, self.likely_g2)
+        would_do = _is_inside(self.codes[first], self.codes) & (g2 + self.handicaps[first] > self.to_beat)
+        options = np.flatnonzero(would_do & ~self.fitted & (self.sizes <= limits.PARAMETERS))
+        if not options.size:
+            return first
+        options, running = options[:: 1 + len(options) // WEIGHED], running[:WEIGHED]
+        covers = _is_inside(self.codes[running], self.codes[options, np.newaxis])
+        rules_out = covers & (g2[options, np.newaxis] + self.handicaps[running] > self.to_beat)
+        work_saved = rules_out @ self.sizes[running]
+        return options[np.argmax(work_saved / self.sizes[options])]
+
+
+def _is_inside(inner: np.ndarray, outer: np.ndarray) -> np.ndarray:
+    """Compare models by their codes, which have a binary digit for each term."""
+    return (inner & outer) == inner
 
 
 def exhaustive(
@@ -32,26 +91,14 @@ def exhaustive(
     Models fitted beforehand set the first standard to beat, so a stepwise search is a good preparation.
     If it would take more than ``most_fits`` further fits, it gives up and returns None.
     """
-    leaders = _Leaders(penalty, top)
-    for score in space.scores.values():
-        leaders.enter(score)
+    race = _Race(space, largest, penalty, top)
     give_up_at = len(space.scores) + most_fits
-
-    layer, count = {largest: 0.0}, 0  # the models with one number of terms, each with the least its G² can be
-    while layer:
-        below: dict[Terms, float] = {}
-        for terms, g2 in layer.items():
-            if terms in space.scores or leaders.could_admit(space.best_hope(terms, g2, penalty)):
-                score = space.score(terms)
-                if score == TOO_LARGE or len(space.scores) > give_up_at:
-                    return None
-                leaders.enter(score)
-                g2 = score.g2
-            for term in space.droppable(terms):
-                smaller = terms - {term}
-                below[smaller] = max(g2, below.get(smaller, 0))
-        layer, count = below, count + len(layer)
-    return count
+    while (running := race.running()).size:
+        chosen = race.next_to_fit(running)
+        race.fit(chosen)
+        if not race.fitted[chosen] or len(space.scores) > give_up_at:
+            return None
+    return len(race.models)
 
 
 def ranked(space: ModelSpace, penalty: float, top: int) -> list[Terms]:

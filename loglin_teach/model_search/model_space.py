@@ -88,6 +88,14 @@ class ModelSpace:
             near &= self.ceiling
         return self.in_order([t for t in near if terms.issuperset(combinations(t, len(t) - 1))])
 
+    def inside(self, largest: Terms) -> list[Terms]:
+        """Every model that has no term beyond these."""
+        models = [self.forced]
+        for term in reversed(self.in_order(largest - self.forced)):
+            lower = set(combinations(term, len(term) - 1))
+            models += [terms | {term} for terms in models if lower <= terms]
+        return models
+
     def parameters(self, terms: Terms) -> int:
         """The number of parameters in these terms and the intercept."""
         return 1 + sum(map(self._width, terms))

@@ -134,6 +134,26 @@ def test_five_variables_have_6894_models():
     assert result.best.bic <= ll.search(ll.load("dayton_survey")).best.bic + 1e-9
 
 
+@pytest.mark.parametrize("criterion", ["aic", "bic"])
+def test_no_model_of_five_sparse_variables_is_wrongly_ruled_out(criterion):
+    table, kept = invented((2, 2, 3, 2, 2), 40, seed=5), [("a", "b", "c", "d")]
+    # Every model with that margin adds e to the terms of some model of the other four.
+    others = [term for size in range(1, 5) for term in combinations("abcd", size)]
+    fits = [
+        ll.fit(table, [*kept, ("e",), *((*term, "e") for term in margins)])
+        for size in range(7)
+        for margins in combinations(others, size)
+        if not any(set(a) < set(b) for a in margins for b in margins)
+    ]
+    result = ll.search(table, criterion, "exhaustive", keep="a*b*c*d", top=1)
+    assert result.n_models == len(fits) == 167  # Dedekind's 168, less the model without e
+    agree(getattr(result.best, criterion), min(getattr(fit, criterion) for fit in fits))
+
+
+def test_the_default_search_can_try_every_model_of_a_sparse_table():
+    assert ll.search(invented((3, 3, 3, 3, 3), 70, seed=1)).complete
+
+
 def test_backward_search_crosses_steps_with_no_df():
     result = ll.search(ll.load("weather_nominal"), "lrt", "backward", "saturated")
     assert result.path["delta_df"].iloc[1] == 0
