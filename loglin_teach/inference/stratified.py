@@ -109,26 +109,25 @@ def _general(table: Table, level: float) -> Stratified:
 
 
 def _two_by_two(table: Table, level: float) -> Stratified:
-    from statsmodels.stats.contingency_tables import StratifiedTable
-
     row, column = table.variables[:2]
-    # Floats, because statsmodels' products of whole counts overflow.
-    every = table.counts.reshape(2, 2, -1).astype(float)
+    every = table.counts.reshape(2, 2, -1).astype(float)  # products of whole counts could overflow
     useful = every.sum(0).all(0) & every.sum(1).all(0) & (every.sum((0, 1)) > 1)
     if not useful.any():
         raise TableError(f"No stratum has both levels of {row!r} and of {column!r}. Use fewer strata.")
     if not table.possible.reshape(2, 2, -1)[:, :, useful].all():
         raise TableError("A stratum has a structural zero, so it has no odds ratio. Use ll.fit().")
     cells = every[:, :, useful]
-    pooled, df = StratifiedTable(cells, shift_zeros=False), cells.shape[2] - 1
-    with np.errstate(divide="ignore", invalid="ignore"):
-        common = float(pooled.oddsratio_pooled)
-    finite = 0 < common < np.inf
-    low, high = pooled.oddsratio_pooled_confint(1 - level) if finite else (nan, nan)
-    cmh = ChiSquare("Cochran-Mantel-Haenszel", float(pooled.test_null_odds(correction=False).statistic), 1)
-    expected = cells.sum(0) * cells.sum(1)[:, None] / cells.sum((0, 1))
+    n, df = cells.sum((0, 1)), cells.shape[2] - 1
+    common, log_se = _mantel_haenszel(cells)
+    spread = float(interval_factor(table, level, log_se))
+
+    # Given its margins, a stratum's first count is hypergeometric if the odds ratio is 1.
+    expected = cells.sum(0) * cells.sum(1)[:, None] / n
+    gap = (cells[0, 0] - expected[0, 0]).sum()
+    variance = (expected[0, 0] * expected[1, 1] / (n - 1)).sum()
+    cmh = ChiSquare("Cochran-Mantel-Haenszel", float(gap**2 / variance), 1)
     cmh = replace(cmh, doubt=THIN if is_thin(expected.sum(axis=2), 1) else SOUND)
-    plain, tarone = _breslow_day(cells, common) if finite and df else (None, None)
+    plain, tarone = _breslow_day(cells, common) if 0 < common < np.inf and df else (None, None)
     woolf = None
     if cells.all() and df:
         ratio, se = (x.ravel() for x in local_odds_ratios(cells))
@@ -139,7 +138,7 @@ def _two_by_two(table: Table, level: float) -> Stratified:
         table,
         level,
         common,
-        (float(low), float(high)),
+        (common / spread, common * spread),
         cmh,
         plain,
         tarone,
@@ -147,6 +146,19 @@ def _two_by_two(table: Table, level: float) -> Stratified:
         int((~useful).sum()),
         sparse,
     )
+
+
+def _mantel_haenszel(cells: np.ndarray) -> tuple[float, float]:
+    """The common odds ratio, and Robins, Breslow and Greenland's standard error of its log."""
+    (a, b), (c, d) = cells
+    n = cells.sum((0, 1))
+    top, bottom = a * d / n, b * c / n
+    if not top.any() or not bottom.any():
+        return (np.inf if top.any() else 0.0), nan
+    on_diagonal, off_diagonal = (a + d) / n, (b + c) / n
+    shares = top / top.sum() + bottom / bottom.sum()
+    variance = shares @ (on_diagonal / top.sum() + off_diagonal / bottom.sum()) / 2
+    return float(top.sum() / bottom.sum()), float(np.sqrt(variance))
 
 
 def _for_survey(result: Stratified) -> Stratified:
