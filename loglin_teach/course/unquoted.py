@@ -1,13 +1,13 @@
 """A word for the student whose answer lacks its quotation marks, and so never reaches ``ll.check``."""
 
-import sys
 from typing import Any
+
+from ..kernel import running_shell
 
 
 def watch() -> None:
     """In a notebook, follow such a NameError with a note."""
-    ipython = sys.modules.get("IPython")
-    if ipython and (shell := ipython.get_ipython()):
+    if shell := running_shell():
         shell.events.register("post_run_cell", explain)
 
 

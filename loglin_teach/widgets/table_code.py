@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from ..kernel import running_shell
 from ..tables.table import Table
 from ..views.document import Block, Text
 from .panel import Panel
@@ -59,8 +60,7 @@ def _same(one: Table, other: Table) -> bool:
 @cache
 def _watch_the_notebook() -> None:
     """A later cell may give a name to another table, and every line that used that name must then change."""
-    ipython = sys.modules.get("IPython")
-    if ipython and (shell := ipython.get_ipython()):
+    if shell := running_shell():
         shell.events.register("post_run_cell", _check_names)
 
 

@@ -4,7 +4,6 @@ The record is one of the cell's outputs. Beside the answers it holds a digest of
 had run, by which a grader can tell that the code has not changed since.
 """
 
-import sys
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from typing import Any
@@ -13,6 +12,7 @@ import numpy as np
 
 from ...displayable import Displayable
 from ...errors import LoglinError
+from ...kernel import running_shell
 from ...tables.cells import Cells
 from ...tables.checks import checked_levels
 from ...tables.table import Table
@@ -122,7 +122,7 @@ def answered(answers: Mapping[str, Any], /, *names: str, **forms: Judge) -> None
     """
     every = dict.fromkeys(names) | forms
     plain = {name: to_plain(answers.get(name)) for name in every}
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = running_shell()
     if shell is None:
         print(Recorded(plain, every, {}))
         return

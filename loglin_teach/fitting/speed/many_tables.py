@@ -56,8 +56,10 @@ def _by_newton(counts: np.ndarray, like: Table, model: Model) -> np.ndarray:
     average = np.ravel(pooled.expected) / counts.shape[-1]
     face = np.flatnonzero(average)  # what the average table fits as zero, every table does
     design = Dense(design_of(model, like.levels).rows(face))
-    design = design.select(span(design.gram(average[face])).columns)
-    response = inverse(design.gram(average[face])) @ design.matrix.T  # of β, to each cell's residual
+    information = design.gram(average[face])
+    kept = span(information).columns
+    design = design.select(kept)
+    response = inverse(information[np.ix_(kept, kept)]) @ design.matrix.T  # of β, to each cell's residual
 
     observed = counts.reshape(average.size, -1)[face]
     expected = average[face, np.newaxis]

@@ -21,7 +21,6 @@ from ..controls import row
 from ..panel import Panel
 
 SHOWN_ROWS = 16
-RING = palette.GREEN  # green, as the event is: blue and red belong to residuals
 SAME = 1e-6  # two fits of one model agree far more closely than this
 
 
@@ -113,7 +112,7 @@ def _dots(pairs: list[Pair]) -> Picture:
         if not pair.same and not isnan(pair.beta + pair.lam):
             chart.line([(pair.beta, -i), (pair.lam, -i)], palette.GOLD, stroke_width=2.5)
         if not isnan(pair.beta):
-            chart.dot(pair.beta, -i, 6.5, fill="none", stroke=RING, stroke_width=2)
+            chart.dot(pair.beta, -i, 6.5, fill="none", stroke=palette.GREEN, stroke_width=2)
         if not isnan(pair.lam):
             chart.dot(pair.lam, -i, 3.2)
     words = f"{sum(pair.same for pair in pairs)} of {len(pairs)} coefficients agree"
