@@ -88,6 +88,8 @@ def graph(
     width, height = int(width * scale), int(height * scale)
     unit = dict(zip(variables, on_circle(len(variables)), strict=True))
     reach = min(width / 2 - 42, (height / 2 - 24) * 1.25), height / 2 - 24
+    if len(variables) < 3:  # they stand in one row
+        height = 50
     at = {v: (width / 2 + x * reach[0], height / 2 + y * reach[1]) for v, (x, y) in unit.items()}
     shapes = []
     for (a, b), button in (buttons or {}).items():

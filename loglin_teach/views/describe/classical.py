@@ -115,7 +115,5 @@ def population_size(result: PopulationSize) -> list[Block]:
     return [
         Text(f"Population size under {title(fit.model)}", "title"),
         Stats(figures | {"G²": number(fit.g2), "df": str(fit.df)}),
-        Text(
-            f"This supposes that {fit.words()} The unseen cases cannot check that, however well the rest fit."
-        ),
+        Text(f"This supposes that {fit.words()} No test can check that for the cases that were missed."),
     ]
