@@ -37,7 +37,7 @@ def without_totals(labels: pd.DataFrame, counts: pd.Series, request: Request) ->
     found = _named_like_totals(labels)
     if not found and len(labels) > LONGEST_TABLE:
         return keep, False
-    text = labels.astype(object).fillna("").astype(str)
+    text = labels.astype(object).astype(str).mask(labels.isna(), "")
     found, doubtful = _checked(text, counts, found)
     if doubtful and not request.totals:
         raise _question(doubtful[0], "is named like a total, but is not the sum of the other levels")
