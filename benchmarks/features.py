@@ -66,16 +66,22 @@ def searches() -> None:
         (3, 0.3, "3 in 4 empty"),
         (4, 0.3, "3 in 4 empty"),
         (5, 0.3, "3 in 4 empty"),
+        (5, 0.05, "19 in 20 empty"),
         (5, 20, "full"),
     ]:
         jobs[f"Exhaustive search, five variables of {shape} levels, cells {words}"] = (
             lambda t: ll.search(t, method="exhaustive", progress=False),
             lambda shape=shape, mean=mean: table_of(draw((shape,) * 5, mean)),
         )
-    for shape in (3, 4):
-        jobs[f"The same by AIC, five variables of {shape} levels, cells 3 in 4 empty"] = (
+    for shape, mean, words in [
+        (3, 0.3, "3 in 4"),
+        (4, 0.3, "3 in 4"),
+        (5, 0.3, "3 in 4"),
+        (5, 0.05, "19 in 20"),
+    ]:
+        jobs[f"The same by AIC, five variables of {shape} levels, cells {words} empty"] = (
             lambda t: ll.search(t, "aic", "exhaustive", progress=False),
-            lambda shape=shape: table_of(draw((shape,) * 5, 0.3)),
+            lambda shape=shape, mean=mean: table_of(draw((shape,) * 5, mean)),
         )
     jobs["Grouping 100,000 rows of 60 columns"] = (ll.group_variables, lambda: _linked(100_000, 60))
     for name, (work, make) in jobs.items():

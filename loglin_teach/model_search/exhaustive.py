@@ -2,7 +2,7 @@
 
 A model's G² is at least that of any model that contains it, so one fit can rule out many models. The search
 takes the smallest model still in the running, and fits the one round it that looks like ruling out most.
-Guesses choose only what to fit next: a model is ruled out by a fit or not at all.
+Guesses choose only what to fit next. They rule nothing out.
 """
 
 from bisect import insort
@@ -11,6 +11,7 @@ from math import inf
 import numpy as np
 
 from .. import limits
+from ..waiting import tick
 from .model_space import TOO_LARGE, ModelSpace, Terms
 from .stepwise import TIE
 
@@ -29,46 +30,56 @@ class _Race:
         # A model's AIC or BIC is at least this, plus its G².
         self.handicaps = np.array([space.best_hope(terms, 0, penalty) for terms in self.models])
 
-        self.fitted = np.zeros(len(self.models), dtype=bool)
+        self.settled = np.zeros(len(self.models), dtype=bool)
         self.least_g2 = np.zeros(len(self.models))
         self.likely_g2 = np.full(len(self.models), inf)
         self.leaders: list[float] = []  # the lowest scores, counting a tie once
         for i, terms in enumerate(self.models):
             if terms in space.scores:
-                self.fit(i)
+                self._fit(i)
 
     @property
     def to_beat(self) -> float:
         """A model whose score is higher than this has no place among the leaders."""
         return self.leaders[self.top - 1] + TIE if len(self.leaders) >= self.top else inf
 
-    def fit(self, i: int) -> None:
-        """Fit one model, and learn from it about those inside it and round it."""
+    def settle(self, i: int) -> None:
+        """Rule one model out by a floor under its G², or else fit it."""
+        floor = self.space.least_g2(self.models[i])
+        if floor is not None and floor + self.handicaps[i] > self.to_beat:
+            self._learn(i, floor)
+        else:
+            self._fit(i)
+
+    def _fit(self, i: int) -> None:
         score = self.space.score(self.models[i])
         if score == TOO_LARGE:
             return
-        self.fitted[i] = True
         value = score.criterion(self.penalty)
         if value < self.to_beat and all(abs(value - other) > TIE for other in self.leaders):
             insort(self.leaders, value)
+        self._learn(i, score.g2)
 
+    def _learn(self, i: int, g2: float) -> None:
+        """Pass what is known of one model to those inside it and round it."""
+        self.settled[i] = True
         inner = _is_inside(self.codes, self.codes[i])
-        self.least_g2[inner] = np.maximum(self.least_g2[inner], score.g2)
+        self.least_g2[inner] = np.maximum(self.least_g2[inner], g2)
         # On average, one more parameter takes its share of the G² that is left, or 1 if that is more.
         outer = _is_inside(self.codes[i], self.codes)
-        gain = max(score.g2 / max(score.df, 1), 1)
-        guesses = score.g2 - gain * (self.sizes[outer] - self.sizes[i])
+        gain = max(g2 / max(self.space.table.counts.size - self.sizes[i], 1), 1)
+        guesses = g2 - gain * (self.sizes[outer] - self.sizes[i])
         self.likely_g2[outer] = np.minimum(self.likely_g2[outer], guesses)
 
     def running(self) -> np.ndarray:
         """The models that are neither fitted nor ruled out."""
-        return np.flatnonzero(~self.fitted & (self.least_g2 + self.handicaps <= self.to_beat))
+        return np.flatnonzero(~self.settled & (self.least_g2 + self.handicaps <= self.to_beat))
 
     def next_to_fit(self, running: np.ndarray) -> int:
         """The model that should rule out the first of these, and most others for its size; else the first."""
         first, g2 = running[0], np.maximum(self.least_g2, self.likely_g2)
         would_do = _is_inside(self.codes[first], self.codes) & (g2 + self.handicaps[first] > self.to_beat)
-        options = np.flatnonzero(would_do & ~self.fitted & (self.sizes <= limits.PARAMETERS))
+        options = np.flatnonzero(would_do & ~self.settled & (self.sizes <= limits.PARAMETERS))
         if not options.size:
             return first
         options, running = options[:: 1 + len(options) // WEIGHED], running[:WEIGHED]
@@ -92,12 +103,14 @@ def exhaustive(
     If it would take more than ``most_fits`` further fits, it gives up and returns None.
     """
     race = _Race(space, largest, penalty, top)
-    give_up_at = len(space.scores) + most_fits
+    fits = 0
     while (running := race.running()).size:
         chosen = race.next_to_fit(running)
-        race.fit(chosen)
-        if not race.fitted[chosen] or len(space.scores) > give_up_at:
+        race.settle(chosen)
+        fits += 1
+        if not race.settled[chosen] or fits > most_fits:
             return None
+        tick(f"{len(running):,} of {len(race.models):,} models left")
     return len(race.models)
 
 

@@ -12,10 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .. import limits
 from ..errors import LimitError
 from ..fitting.chi_square import tail
+from ..fitting.estimate import closed_form_steps
 from ..fitting.fit import Fit
 from ..fitting.likelihood_ratio import LikelihoodRatio
+from ..fitting.speed.least_deviance import least_deviance
 from ..models.model import Model, Term
 from ..tables.table import Table
 from ..waiting import tick
@@ -122,6 +125,15 @@ class ModelSpace:
                 self.scores[terms] = TOO_LARGE
             tick(f"{len(self.scores):,} models fitted")
         return self.scores[terms]
+
+    def least_g2(self, terms: Terms) -> float | None:
+        """Nearly a model's G², where zeros make that much quicker to find than a fit."""
+        table, model = self.table, self.model(terms)
+        if table.counts.all() or table.design is not None or model.cell_terms:
+            return None
+        if closed_form_steps(table, model) is not None or self.parameters(terms) > limits.PARAMETERS:
+            return None
+        return least_deviance(table, model)
 
     def test(self, one: Terms, other: Terms) -> Change:
         """The test between two nested models, in either order."""
