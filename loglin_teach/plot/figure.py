@@ -65,6 +65,11 @@ class NotebookFigure(Figure):
 class Plot(Axes):
     """Axes that show their figure in a notebook."""
 
+    def set_axis_off(self) -> None:
+        """Hide the axes and drop their ticks, which would otherwise still be made and measured."""
+        super().set_axis_off()
+        self.set(xticks=[], yticks=[])
+
     def _repr_png_(self) -> Any:
         return self.figure._repr_png_()  # type: ignore[union-attr]
 
