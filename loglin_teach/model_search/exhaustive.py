@@ -30,7 +30,9 @@ class _Race:
         # A model's AIC or BIC is at least this, plus its G².
         self.handicaps = np.array([space.best_hope(terms, 0, penalty) for terms in self.models])
 
-        self.settled = np.zeros(len(self.models), dtype=bool)
+        # A variable of which only one level occurs has no interactions, so models with those repeat others.
+        idle = sum(digits[term] for term in largest - space.forced if not space.width(term))
+        self.settled = (self.codes & idle) != 0
         self.least_g2 = np.zeros(len(self.models))
         self.likely_g2 = np.full(len(self.models), inf)
         self.leaders: list[float] = []  # the lowest scores, counting a tie once

@@ -66,7 +66,7 @@ class ModelSpace:
         self.fit = lru_cache(FITS_KEPT)(lambda terms: Fit(table, self.model(terms)))
         self._above = cache(self._one_larger)
         self._sizes = {name: self._levels_that_occur(name) for name in table.variables}
-        self._width = cache(lambda term: prod(self._sizes[name] - 1 for name in term))
+        self.width = cache(lambda term: prod(self._sizes[name] - 1 for name in term))
 
     def _levels_that_occur(self, name: str) -> int:
         margin = self.table.margin(name)
@@ -101,7 +101,7 @@ class ModelSpace:
 
     def parameters(self, terms: Terms) -> int:
         """The number of parameters in these terms and the intercept."""
-        return 1 + sum(map(self._width, terms))
+        return 1 + sum(map(self.width, terms))
 
     def best_hope(self, terms: Terms, g2: float, penalty: float) -> float:
         """The lowest AIC or BIC that a model could have, if its G² is at least ``g2``."""

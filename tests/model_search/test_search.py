@@ -150,6 +150,13 @@ def test_no_model_of_five_sparse_variables_is_wrongly_ruled_out(criterion):
     agree(getattr(result.best, criterion), min(getattr(fit, criterion) for fit in fits))
 
 
+def test_a_variable_with_one_level_in_use_changes_no_score():
+    four = invented((2, 2, 3, 2), 30, seed=2)
+    five = ll.Table(np.stack([four.counts, 0 * four.counts], axis=-1), {**four.levels, "e": ["x", "y"]})
+    agree(*(ll.search(table, method="exhaustive").ranking["bic"].tolist() for table in (five, four)))
+    assert ll.search(five).complete
+
+
 def test_the_default_search_can_try_every_model_of_a_sparse_table():
     assert ll.search(invented((3, 3, 3, 3, 3), 70, seed=1)).complete
 
