@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator
 
 from .. import limits
 from ..errors import ModelError, unknown
@@ -105,7 +105,7 @@ def odds_ratios(
     ax.set_xlim(np.clip(low, 1 / WIDEST, 1 / NARROWEST), np.clip(high, NARROWEST, WIDEST))
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 300 else (1,)))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    ax.xaxis.set_minor_formatter(NullFormatter())
+    ax.minorticks_off()
     ax.set_yticks(range(len(shown)), [literal(name, 44) for name in shown.index])
     return ax
 
