@@ -139,20 +139,24 @@ def growth() -> None:
         line(f"Showing a {name} of a million cells", seconds(timed(result._repr_html_)[0]), "", "")
 
 
-def notebooks() -> None:
-    """Each chapter in a fresh kernel, by the times at which the kernel began and ended its cells."""
-    heading("Chapter", "First widget", "Run All", "With the kernel's start and stop")
+def _run_all(path: Path) -> list[float]:
+    """One run in a fresh kernel, by the times at which the kernel began and ended its cells."""
     with tempfile.TemporaryDirectory() as folder:
-        for path in (path for path in chapters() if path.name[0].isdigit()):
-            whole, notebook = timed(nbclient.execute, nbformat.read(path, 4), folder)
-            cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-            start = datetime.fromisoformat(cells[0].metadata.execution["iopub.status.busy"])
-            ends = [datetime.fromisoformat(cell.metadata.execution["iopub.status.idle"]) for cell in cells]
-            first = next(
-                end for end, cell in zip(ends, cells, strict=True) if WIDGET_VIEW in str(cell.outputs)
-            )
-            spans = [(end - start).total_seconds() for end in (first, ends[-1])]
-            line(path.stem, *map(seconds, [*spans, whole]))
+        whole, notebook = timed(nbclient.execute, nbformat.read(path, 4), folder)
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    start = datetime.fromisoformat(cells[0].metadata.execution["iopub.status.busy"])
+    ends = [datetime.fromisoformat(cell.metadata.execution["iopub.status.idle"]) for cell in cells]
+    first = next(end for end, cell in zip(ends, cells, strict=True) if WIDGET_VIEW in str(cell.outputs))
+    return [(first - start).total_seconds(), (ends[-1] - start).total_seconds(), whole]
+
+
+def notebooks() -> None:
+    """The median of three rounds, so that a slow spell on the machine does not fall on one chapter."""
+    heading("Chapter", "First widget", "Run All", "With the kernel's start and stop")
+    paths = [path for path in chapters() if path.name[0].isdigit()]
+    rounds = [[_run_all(path) for path in paths] for _ in range(3)]
+    for path, times in zip(paths, np.median(rounds, axis=0), strict=True):
+        line(path.stem, *map(seconds, times))
 
 
 def site() -> None:
