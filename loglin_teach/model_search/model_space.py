@@ -128,9 +128,10 @@ class ModelSpace:
 
     def least_g2(self, terms: Terms) -> float | None:
         """Nearly a model's G², where zeros make that much quicker to find than a fit."""
-        table, model = self.table, self.model(terms)
-        if table.counts.all() or table.design is not None or model.cell_terms:
+        table = self.table
+        if table.counts.all() or table.design is not None or self.floor.cell_terms:
             return None
+        model = self.model(terms)
         if closed_form_steps(table, model) is not None or self.parameters(terms) > limits.PARAMETERS:
             return None
         return least_deviance(table, model)
