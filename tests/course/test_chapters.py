@@ -2,6 +2,7 @@
 
 import re
 
+import nbformat
 import pytest
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -160,3 +161,11 @@ def test_form(path):
 def test_a_slip_of_concept_is_named_and_not_taken_for_rounding(exercise, answer, reply):
     feedback = ll.check(exercise, answer)
     assert not feedback and reply in feedback.message
+
+
+def test_a_solution_has_its_cell_to_itself():
+    """Or else a double click on the next question would show it."""
+    sources = [cell.source for path in chapters() for cell in nbformat.read(path, 4).cells]
+    solutions = [text for text in sources if "<summary>Solution" in text or "<summary>Model answer" in text]
+    assert len(solutions) > 100
+    assert not [text for text in solutions if not text.strip().endswith("</details>")]
