@@ -51,10 +51,10 @@ def solve(information: np.ndarray, right: np.ndarray, damping: float = 0.0) -> n
         return right
     tick(before_a_wait=len(right) > SLOW_WIDTH)
     while True:
-        boosted = information
+        boosted = information.T.copy("F")  # LAPACK's own order, which spares it a slow copy
         if damping:
-            boosted = information + np.diag(damping * abs(information.diagonal()) + TINY)
-        _, solution, failed = lapack.dposv(boosted, right, True)
+            np.fill_diagonal(boosted, information.diagonal() + damping * abs(information.diagonal()) + TINY)
+        _, solution, failed = lapack.dposv(boosted, right, lower=True, overwrite_a=True)
         if not failed:
             return solution
         if damping > MOST_DAMPING:

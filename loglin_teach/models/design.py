@@ -148,24 +148,24 @@ class Implicit:
 
     def gram(self, weights: np.ndarray) -> np.ndarray:
         """X'WX."""
-        cells, overlap = self._products
-        return self._margins(weights)[cells] * overlap
+        return np.append(self._margins(weights), 0)[self._products]
 
     def variances(self, covariance: np.ndarray) -> np.ndarray:
         """The diagonal of XCX'."""
-        cells, overlap = self._products
-        return self._spread(cells[overlap], covariance[overlap])
+        overlap = self._products >= 0
+        return self._spread(self._products[overlap], covariance[overlap])
 
     @cached_property
-    def _products(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each pair of columns, the corner of their product, and whether that product is not zero."""
-        cells, overlap = np.zeros((self.width,) * 2, dtype=np.int32), np.ones((self.width,) * 2, dtype=bool)
-        for size, a in zip(self.shape, self.columns.T.astype(np.int16), strict=True):
-            b = a[:, None]
-            cells *= size
-            cells += np.maximum(a, b)
-            overlap &= (a == b) | (a == 0) | (b == 0)
-        return cells, overlap
+    def _products(self) -> np.ndarray:
+        """For each pair of columns, the corner of their product, or -1 if that product is zero."""
+        cells = np.zeros((self.width, self.width), dtype=np.int32)
+        for axis, levels in enumerate(self.columns.T.astype(np.int32)):
+            every_level = np.arange(levels.max(initial=0) + 1, dtype=np.int32)[:, np.newaxis]
+            offsets = np.maximum(every_level, levels) * prod(self.shape[axis + 1 :])
+            clash = (every_level != levels) & (every_level > 0) & (levels > 0)
+            offsets[clash] = -prod(self.shape)  # more than the other variables can make up
+            cells += offsets[levels]
+        return np.maximum(cells, -1, out=cells)
 
     def _along_each_axis(self, values: np.ndarray) -> Iterable[np.ndarray]:
         return (values.reshape(prod(self.shape[:axis]), size, -1) for axis, size in enumerate(self.shape))

@@ -13,10 +13,11 @@ from ...models.model import Model
 from ...tables.table import Table
 from ..ipf import starting_table
 from ..linear_algebra import solve
-from .blocked_ipf import BlockedScaler
+from .blocked_ipf import BlockedScaler, Scaled
 from .threads import one_thread
 
-FEWEST_SWEEPS, PARAMETERS_A_SWEEP = 5, 25  # the dearer a Newton step is, the more it pays to do without one
+FEWEST_SWEEPS, PARAMETERS_A_SWEEP = 4, 50  # the dearer a Newton step is, the more it pays to do without one
+FADING = 0.8  # an empty cell on its way to 0 about halves when the sweeps are doubled
 STEPS = 8
 DAMPING = 1e-10  # empty cells can make the information singular
 DYING = -0.9  # an empty cell that a step would shrink by more than this share is set to 0
@@ -31,22 +32,34 @@ def least_deviance(table: Table, model: Model) -> float | None:
     >>> fit.g2 - 0.5 < least_deviance(fit.table, fit.model) < fit.g2
     True
     """
-    counts, start = table.counts.astype(float), starting_table(table).ravel()
-    sweeps = FEWEST_SWEEPS + count_parameters(table.shape, model.term_axes) // PARAMETERS_A_SWEEP
+    counts, start = table.counts.ravel(), starting_table(table).ravel()
     with one_thread(counts.size):
-        scaled = BlockedScaler(counts, model.axes).run(start.copy(), sweeps)
+        scaled = _near_the_fit(table, model, start)
         matching = scaled.expected if scaled.converged else _matched(table, model, scaled.expected)
     if matching is None:
         return None
-    gap = rel_entr(counts.ravel(), start).sum() - rel_entr(matching, start).sum()  # against any exposure
+    gap = rel_entr(counts, start).sum() - rel_entr(matching, start).sum()  # against any exposure
     return 2 * float(gap) - ALLOWANCE - ALLOWANCE_A_CASE * table.n
+
+
+def _near_the_fit(table: Table, model: Model, start: np.ndarray) -> Scaled:
+    """Some proportional fitting. Setting an empty cell to 0 by mistake can only lower the floor."""
+    scaler = BlockedScaler(table.counts.astype(float), model.axes)
+    sweeps = FEWEST_SWEEPS + count_parameters(table.shape, model.term_axes) // PARAMETERS_A_SWEEP
+    halfway = scaler.run(start.copy(), sweeps)
+    if halfway.converged:
+        return halfway
+    cells = scaler.run(halfway.expected.copy(), sweeps).expected
+    cells[(cells < FADING * halfway.expected) & (table.counts.ravel() == 0)] = 0
+    return scaler.run(cells, FEWEST_SWEEPS)
 
 
 def _matched(table: Table, model: Model, cells: np.ndarray) -> np.ndarray | None:
     """Multiplying by 1 + step, where Newton's method has exp(step), matches the totals exactly."""
     counts, design = table.counts.ravel(), design_of(model, table.levels)
+    live = design.select(np.flatnonzero(design.totals(cells)))  # an empty margin needs no matching
     for _ in range(STEPS):
-        step = design.apply(solve(design.gram(cells), design.totals(counts - cells), DAMPING))
+        step = live.apply(solve(live.gram(cells), live.totals(counts - cells), DAMPING))
         moved = np.maximum(cells * (1 + step), 0)
         if abs(design.totals(counts - moved)).max() < ROUNDING:
             return moved
