@@ -16,8 +16,9 @@ from ..linear_algebra import solve
 from .blocked_ipf import BlockedScaler, Scaled
 from .threads import one_thread
 
-FEWEST_SWEEPS, PARAMETERS_A_SWEEP = 4, 50  # the dearer a Newton step is, the more it pays to do without one
+FEWEST_SWEEPS, PARAMETERS_A_SWEEP = 2, 40  # the dearer a Newton step is, the more it pays to do without one
 FADING = 0.8  # an empty cell on its way to 0 about halves when the sweeps are doubled
+SWEEPS_TO_TELL = 5  # before this, other cells are still falling too
 STEPS = 8
 DAMPING = 1e-10  # empty cells can make the information singular
 DYING = -0.9  # an empty cell that a step would shrink by more than this share is set to 0
@@ -47,11 +48,11 @@ def _near_the_fit(table: Table, model: Model, start: np.ndarray) -> Scaled:
     scaler = BlockedScaler(table.counts.astype(float), model.axes)
     sweeps = FEWEST_SWEEPS + count_parameters(table.shape, model.term_axes) // PARAMETERS_A_SWEEP
     halfway = scaler.run(start.copy(), sweeps)
-    if halfway.converged:
+    if halfway.converged or sweeps < SWEEPS_TO_TELL:
         return halfway
     cells = scaler.run(halfway.expected.copy(), sweeps).expected
     cells[(cells < FADING * halfway.expected) & (table.counts.ravel() == 0)] = 0
-    return scaler.run(cells, FEWEST_SWEEPS)
+    return scaler.run(cells, 1)
 
 
 def _matched(table: Table, model: Model, cells: np.ndarray) -> np.ndarray | None:
