@@ -19,7 +19,7 @@ WEIGHED = 300  # the choice of the next fit looks at no more models than this, s
 
 
 class _Race:
-    """Every model inside ``largest``, smallest first, and what the fits so far say of each one's G²."""
+    """Every model inside ``largest``, smallest first, and what the fits so far say of each one's misfit."""
 
     def __init__(self, space: ModelSpace, largest: Terms, penalty: float, top: int) -> None:
         self.space, self.penalty, self.top = space, penalty, top
@@ -27,14 +27,14 @@ class _Race:
         self.sizes = np.array([space.parameters(terms) for terms in self.models])
         digits = {term: 2**place for place, term in enumerate(largest)}
         self.codes = np.array([sum(digits[term] for term in terms) for terms in self.models])
-        # A model's AIC or BIC is at least this, plus its G².
+        # A model's AIC or BIC is this, plus its misfit.
         self.handicaps = np.array([space.best_hope(terms, 0, penalty) for terms in self.models])
 
         # A variable of which only one level occurs has no interactions, so models with those repeat others.
         idle = sum(digits[term] for term in largest - space.forced if not space.width(term))
         self.settled = (self.codes & idle) != 0
-        self.least_g2 = np.zeros(len(self.models))
-        self.likely_g2 = np.full(len(self.models), inf)
+        self.least = np.zeros(len(self.models))
+        self.likely = np.full(len(self.models), inf)
         self.leaders: list[float] = []  # the lowest scores, counting a tie once
         for i, terms in enumerate(self.models):
             if terms in space.scores:
@@ -48,10 +48,14 @@ class _Race:
     def settle(self, i: int) -> None:
         """Rule one model out by a floor under its G², or else fit it."""
         floor = self.space.least_g2(self.models[i])
-        if floor is not None and floor + self.handicaps[i] > self.to_beat:
-            self._learn(i, floor)
+        if floor is not None and (misfit := self._misfit(i, floor)) + self.handicaps[i] > self.to_beat:
+            self._learn(i, misfit)
         else:
             self._fit(i)
+
+    def _misfit(self, i: int, g2: float) -> float:
+        """What the model's score has beyond its handicap. Without structural zeros, that is G²."""
+        return g2 + self.penalty * self.space.shortfall(self.models[i])
 
     def _fit(self, i: int) -> None:
         score = self.space.score(self.models[i])
@@ -60,33 +64,33 @@ class _Race:
         value = score.criterion(self.penalty)
         if value < self.to_beat and all(abs(value - other) > TIE for other in self.leaders):
             insort(self.leaders, value)
-        self._learn(i, score.g2)
+        self._learn(i, self._misfit(i, score.g2))
 
-    def _learn(self, i: int, g2: float) -> None:
+    def _learn(self, i: int, misfit: float) -> None:
         """Pass what is known of one model to those inside it and round it."""
         self.settled[i] = True
         inner = _is_inside(self.codes, self.codes[i])
-        self.least_g2[inner] = np.maximum(self.least_g2[inner], g2)
-        # On average, one more parameter takes its share of the G² that is left, or 1 if that is more.
+        self.least[inner] = np.maximum(self.least[inner], misfit)
+        # On average, one more parameter takes its share of the misfit that is left, or 1 if that is more.
         outer = _is_inside(self.codes[i], self.codes)
-        gain = max(g2 / max(self.space.table.counts.size - self.sizes[i], 1), 1)
-        guesses = g2 - gain * (self.sizes[outer] - self.sizes[i])
-        self.likely_g2[outer] = np.minimum(self.likely_g2[outer], guesses)
+        gain = max(misfit / max(self.space.table.counts.size - self.sizes[i], 1), 1)
+        guesses = misfit - gain * (self.sizes[outer] - self.sizes[i])
+        self.likely[outer] = np.minimum(self.likely[outer], guesses)
 
     def running(self) -> np.ndarray:
         """The models that are neither fitted nor ruled out."""
-        return np.flatnonzero(~self.settled & (self.least_g2 + self.handicaps <= self.to_beat))
+        return np.flatnonzero(~self.settled & (self.least + self.handicaps <= self.to_beat))
 
     def next_to_fit(self, running: np.ndarray) -> int:
         """The model that should rule out the first of these, and most others for its size; else the first."""
-        first, g2 = running[0], np.maximum(self.least_g2, self.likely_g2)
-        would_do = _is_inside(self.codes[first], self.codes) & (g2 + self.handicaps[first] > self.to_beat)
+        first, misfit = running[0], np.maximum(self.least, self.likely)
+        would_do = _is_inside(self.codes[first], self.codes) & (misfit + self.handicaps[first] > self.to_beat)
         options = np.flatnonzero(would_do & ~self.settled & (self.sizes <= limits.PARAMETERS))
         if not options.size:
             return first
         options, running = options[:: 1 + len(options) // WEIGHED], running[:WEIGHED]
         covers = _is_inside(self.codes[running], self.codes[options, np.newaxis])
-        rules_out = covers & (g2[options, np.newaxis] + self.handicaps[running] > self.to_beat)
+        rules_out = covers & (misfit[options, np.newaxis] + self.handicaps[running] > self.to_beat)
         work_saved = rules_out @ self.sizes[running]
         return options[np.argmax(work_saved / self.sizes[options])]
 

@@ -15,6 +15,7 @@ import numpy as np
 from .. import limits
 from ..errors import LimitError
 from ..fitting.chi_square import tail
+from ..fitting.degrees_of_freedom import counted_cells, df_on
 from ..fitting.estimate import closed_form_steps
 from ..fitting.fit import Fit
 from ..fitting.likelihood_ratio import LikelihoodRatio
@@ -108,6 +109,16 @@ class ModelSpace:
         if self.table.design is not None:  # its design effects are not known until it is fitted
             return -inf
         return g2 - penalty * (prod(self._sizes.values()) - self.parameters(terms))
+
+    def shortfall(self, terms: Terms) -> int:
+        """How far structural zeros keep the parameters saved below those that ``best_hope`` assumes.
+
+        A model inside this one falls at least as short, since each parameter dropped saves at most one.
+        """
+        if self.table.possible.all() or self.table.design is not None:
+            return 0
+        saved = df_on(self.table, self.model(terms), counted_cells(self.table))
+        return prod(self._sizes.values()) - self.parameters(terms) - saved
 
     def model(self, terms: Terms) -> Model:
         """The model with these terms."""

@@ -20,11 +20,18 @@ def invented(shape, n, seed, terms=((0, 1), (1, 2))):
     return ll.Table(random.poisson(n * means / means.sum()), levels)
 
 
+def with_many_impossible_cells(n, seed):
+    table, random = invented((3, 3, 3, 2), n, seed), np.random.default_rng(seed)
+    possible = (table.counts > 0) | (random.random(table.shape) < 0.4)
+    return table.with_exposure(possible * random.lognormal(0, 1, table.shape))
+
+
 def awkward_tables():
     yield from (invented((2, 3, 2, 2), n, seed) for seed, n in enumerate([15, 30, 60, 2000]))
     yield ll.load("titanic").with_structural_zeros({"class": "crew", "age": "child"})
     yield ll.load("ship_damage")
     yield ll.load("zeros_3x3x3")
+    yield from (with_many_impossible_cells(n, seed) for seed, n in enumerate([40, 70, 100]))
 
 
 AWKWARD = pytest.mark.parametrize("table", list(awkward_tables()), ids=lambda t: f"n={t.n}")
