@@ -1,24 +1,18 @@
-"""Every other feature at its usual size and at ten times that, the searches, the chapters and the site."""
+"""The searches, and every other feature at its usual size and at ten times that."""
 
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from datetime import datetime
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-import nbclient
-import nbformat
 import numpy as np
 import pandas as pd
-import psutil
 from measure import RANDOM, draw, heading, line, peak_memory, seconds, table_of, timed
 
 import loglin_teach as ll
-from loglin_teach.course.folder import chapters
-from loglin_teach.publish.notebooks import WIDGET_VIEW
 
 
 def _linked(rows: int, columns: int) -> pd.DataFrame:
@@ -51,9 +45,9 @@ def _lists(count: int) -> ll.Table:
     return ll.Table(counts, {f"list {i}": ["no", "yes"] for i in range(count)})
 
 
-def _survey(frame: pd.DataFrame) -> ll.Table:
+def _survey(frame: pd.DataFrame, variables: int = 3) -> ll.Table:
     design = frame.assign(w=RANDOM.uniform(1, 3, len(frame)), k=RANDOM.integers(0, 200, len(frame)))
-    return ll.tabulate(design, list(frame)[:3], weights="w", cluster="k")
+    return ll.tabulate(design, list(frame)[:variables], weights="w", cluster="k")
 
 
 def searches() -> None:
@@ -78,11 +72,23 @@ def searches() -> None:
         (4, 0.3, "3 in 4"),
         (5, 0.3, "3 in 4"),
         (5, 0.05, "19 in 20"),
+        (6, 0.02, "49 in 50"),
+        (6, 0.3, "3 in 4"),
     ]:
         jobs[f"The same by AIC, five variables of {shape} levels, cells {words} empty"] = (
             lambda t: ll.search(t, "aic", "exhaustive", progress=False),
             lambda shape=shape, mean=mean: table_of(draw((shape,) * 5, mean)),
         )
+    jobs["Exhaustive search, five variables of 3 levels, overdispersed, so that many models nearly tie"] = (
+        lambda t: ll.search(t, method="exhaustive", progress=False),
+        lambda: table_of(RANDOM.poisson(RANDOM.lognormal(3, 0.7, (3,) * 5))),
+    )
+    jobs[
+        "Exhaustive search, five variables of 2 levels, a survey of 2,000, so that every model is fitted"
+    ] = (
+        lambda t: ll.search(t, method="exhaustive", progress=False),
+        lambda: _survey(_linked(2_000, 5).isin(["p", "q"]), 5),
+    )
     jobs["Grouping 100,000 rows of 60 columns"] = (ll.group_variables, lambda: _linked(100_000, 60))
     for name, (work, make) in jobs.items():
         took = median(timed(work, make())[0] for _ in range(5))
@@ -139,44 +145,7 @@ def growth() -> None:
         line(f"Showing a {name} of a million cells", seconds(timed(result._repr_html_)[0]), "", "")
 
 
-def _run_all(path: Path) -> list[float]:
-    """One run in a fresh kernel, by the times at which the kernel began and ended its cells."""
-    with tempfile.TemporaryDirectory() as folder:
-        whole, notebook = timed(nbclient.execute, nbformat.read(path, 4), folder)
-    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    start = datetime.fromisoformat(cells[0].metadata.execution["iopub.status.busy"])
-    ends = [datetime.fromisoformat(cell.metadata.execution["iopub.status.idle"]) for cell in cells]
-    first = next(end for end, cell in zip(ends, cells, strict=True) if WIDGET_VIEW in str(cell.outputs))
-    return [(first - start).total_seconds(), (ends[-1] - start).total_seconds(), whole]
-
-
-def notebooks() -> None:
-    """The median of three rounds, so that a slow spell on the machine does not fall on one chapter."""
-    heading("Chapter", "First widget", "Run All", "With the kernel's start and stop")
-    paths = [path for path in chapters() if path.name[0].isdigit()]
-    rounds = [[_run_all(path) for path in paths] for _ in range(3)]
-    for path, times in zip(paths, np.median(rounds, axis=0), strict=True):
-        line(path.stem, *map(seconds, times))
-
-
-def site() -> None:
-    """The site's build. Its processes are not all children, so this counts the whole machine's time."""
-    heading("Build", "Processor time", "Largest page", "Whole site")
-    with tempfile.TemporaryDirectory() as folder:
-        for name in ("From nothing", "Again, with nothing changed"):
-            before = psutil.cpu_times()
-            subprocess.run(
-                [sys.executable, "-m", "loglin_teach", "site", folder], check=True, capture_output=True
-            )
-            after = psutil.cpu_times()
-            sizes = [path.stat().st_size / 1e6 for path in Path(folder).iterdir()]
-            used = after.user + after.system - before.user - before.system
-            line(name, seconds(used), f"{max(sizes):.1f} MB", f"{sum(sizes):.0f} MB")
-
-
 def run() -> None:
-    """Print all four tables."""
+    """Print both tables."""
     searches()
     growth()
-    notebooks()
-    site()
