@@ -46,6 +46,25 @@ def test_a_student_opens_a_chapter_and_clicks_a_term(lab):
     )
 
 
+def test_wide_tables_push_nothing_off_a_small_window(lab):
+    explore = "ll.explore(ll.Table(np.full((2, {0}), {1}), {{'sex': ['f', 'm'], 'view': {2}}}))"
+    long_words = ["Conservatives", "Christlich-Soziale", "Sozialdemokraten", "Nationalliberale"]
+    page = lab.cells(
+        "import numpy as np, loglin_teach as ll",
+        explore.format(4, 200_000, list("abcd")),
+        explore.format(4, 20, long_words),
+        explore.format(8, 20_000_000, list("abcdefgh")),
+    )
+    page.set_viewport_size({"width": 1024, "height": 768})
+    panels = page.locator(".ll-panel")
+    expect(panels.locator(".ll-stats")).to_have_count(3)
+    inside = "e => e.getBoundingClientRect().right <= e.closest('.jp-Cell').getBoundingClientRect().right"
+    assert [panel.evaluate(inside) for panel in panels.all()] == [True, True, True]
+    # Only the last is too wide even by itself, so it alone scrolls.
+    scrolls = "e => e.parentElement.scrollWidth > e.parentElement.clientWidth"
+    assert [panel.locator("table").first.evaluate(scrolls) for panel in panels.all()] == [False, False, True]
+
+
 def test_keyboard_rapid_clicks_and_a_restart(lab):
     page = lab.cells(OPEN)
     panel, figures = page.locator(".ll-panel"), page.locator(".ll-panel .ll-stats")

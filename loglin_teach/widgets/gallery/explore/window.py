@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache, partial
+from itertools import product
 from math import prod
 from string import ascii_uppercase
 
@@ -22,6 +23,7 @@ Page = str | tuple[str, ...]
 SHOWN_CELLS = 100
 LONG_NAME, LONG_LEVEL = 16, 22  # characters
 NARROW, SHORT, TALL = 4, 8, 16  # columns of two tables side by side; rows of two stacked; rows of one
+ROOM, LETTER, PADDING = 580, 7, 10  # pixels: in a 1,024-pixel window; of a table's text; round its cells
 MOSAIC_WIDTH, WIDE_MOSAIC = 270, 378  # pixels
 
 
@@ -82,6 +84,22 @@ def _table_order(shape: tuple[int, ...]) -> list[int]:
     return orders[0]
 
 
+def _fit_side_by_side(levels: Mapping[str, tuple[str, ...]], counts: np.ndarray) -> bool:
+    """Whether a small window has room for both tables in one, with every label broken at its spaces."""
+    down, names = split(counts.shape), list(levels)
+    if counts.ndim == 1 or prod(counts.shape[down:]) > NARROW:
+        return False
+    stubs = [_longest_word(name, *levels[name]) for name in names[:down]]
+    figures = len(numbers.count(counts.max())) + 2  # with two marks, or a decimal
+    headings = product(*(levels[name] for name in names[down:]))
+    columns = [max(figures, _longest_word(*labels)) for labels in headings]
+    return sum(LETTER * width + PADDING for width in [*stubs, *columns, *columns]) <= ROOM
+
+
+def _longest_word(*labels: str) -> int:
+    return max(len(word) for text in labels for word in text.split(" "))
+
+
 def _mosaic_size(shape: tuple[int, ...]) -> tuple[int, int]:
     """Room for the labels round the edge, and for each row of tiles."""
     is_crowded = len(shape) > 3 or (len(shape) == 2 and prod(shape) > 16)
@@ -107,6 +125,7 @@ class Window:
         }
         self.counts, self.possible = self.of(table.counts), self.of(table.possible)
         self.written = cache(numbers.count)
+        self.side_by_side = _fit_side_by_side(self.levels, self.counts)
         changed = self.counts != self.of(original.counts)
         self.marks = self._marks(changed)
 
@@ -152,8 +171,7 @@ class Window:
                 attributes=self.marks[1],
             ),
         ]
-        is_narrow = prod(self.counts.shape[split(self.counts.shape) :]) <= NARROW
-        return beside(*both) if is_narrow and self.counts.ndim > 1 else Row([*both])
+        return beside(*both) if self.side_by_side else Row([*both])
 
     def mosaics(self, fit: Fit) -> list[Block]:
         """The same two as pictures."""
