@@ -13,6 +13,7 @@ from ..models.design import Dense
 from ..waiting import shows_progress, tick
 from .goodness import Goodness
 from .profile import Coefficient, Profile
+from .speed.threads import on_one_thread
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -112,6 +113,7 @@ class Estimated(Goodness):
         return pd.DataFrame(slopes @ found.inner @ slopes.T, labels, labels)
 
     @shows_progress("Finding the intervals")
+    @on_one_thread
     def intervals(self, method: str = "profile", level: float = 0.95) -> "Results":
         """Each coefficient's ``estimate``, ``lower`` and ``upper`` limit, on the log scale.
 

@@ -12,6 +12,7 @@ from .. import limits
 from ..displayable import Displayable
 from ..errors import ModelError, Option, check_choice
 from ..fitting.fit import Fit, require_table
+from ..fitting.speed.threads import on_one_thread
 from ..models.model import Model, Term, term_name
 from ..models.specify import Spec, specify
 from ..tables.table import Table
@@ -181,6 +182,7 @@ def _notes(space: ModelSpace, highest_order: int) -> tuple[str, ...]:
     return tuple(notes)
 
 
+@on_one_thread
 def _walk(judge: ByPenalty | ByTest, method: str, first: Terms, top: int) -> tuple[list[Terms], int | None]:
     """The path to the chosen model, and the number of models if every one was compared."""
     space = judge.space

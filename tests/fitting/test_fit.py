@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from independent import glm_fit, indicators, random_case, table_from
 from scipy.optimize import minimize
 from scipy.stats import poisson
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_info, threadpool_limits
 
 import loglin_teach as ll
 
@@ -192,6 +192,31 @@ def test_fits_in_threads_leave_blas_as_it_was():
         with ThreadPoolExecutor(8) as pool:
             assert len({round(g2, 6) for g2 in pool.map(lambda _: ll.fit(table, ".^2").g2, range(200))}) == 1
         assert [pool["num_threads"] for pool in threadpool_info()] == before
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda fit: fit.intervals(),
+        lambda fit: ll.simulate(fit, draws=30),
+        lambda fit: ll.search(fit.table, method="exhaustive"),
+    ],
+    ids=["intervals", "simulate", "search"],
+)
+def test_many_small_fits_keep_to_one_thread(work, monkeypatch):
+    """On a busy machine, threads that wait for each other make them ten times slower."""
+    fit = ll.fit(ll.load("ucb_admissions"), "[AD][GD][AG]")
+    blas, seen = ThreadpoolController().select(user_api="blas"), set()
+
+    def look(*arguments, **options):
+        seen.update(pool["num_threads"] for pool in blas.info())
+
+    monkeypatch.setattr("loglin_teach.fitting.linear_algebra.tick", look)
+    monkeypatch.setattr("loglin_teach.fitting.speed.many_tables.tick", look)
+    with threadpool_limits(2, "blas"):
+        work(fit)
+        assert {pool["num_threads"] for pool in blas.info()} == {2}
+    assert seen == {1}
 
 
 def test_a_labelled_grid_of_groups_or_scores_is_read_by_its_labels():

@@ -12,11 +12,13 @@ from ..goodness import unit_deviances
 from ..ipf import scalings, starting_table
 from ..linear_algebra import inverse, span
 from ..rc import RunawayError
+from .threads import on_one_thread
 
 FEWEST = 20  # with fewer tables than this, each is large enough to be fitted faster alone
 SETTLED = 1e-7  # the error left in G² is of the order of this squared, for each case
 
 
+@on_one_thread
 def deviances(counts: np.ndarray, like: Table, model: Model) -> np.ndarray:
     """The G² of each ``counts[..., i]``, taken as the counts of a table ``like`` this one."""
     g2 = np.full(counts.shape[-1], np.nan)

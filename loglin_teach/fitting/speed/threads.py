@@ -4,7 +4,7 @@ Our matrices are small, and BLAS threads spin while they wait for each other. On
 shares, that makes a fit many times slower.
 """
 
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ContextDecorator, nullcontext
 from functools import cache
 from threading import Lock
 from typing import Any
@@ -19,7 +19,7 @@ def _pools() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-class _OneThread:
+class _OneThread(ContextDecorator):
     """The setting is the whole process's, so the first fit to start sets it and the last restores it."""
 
     def __init__(self) -> None:
@@ -40,9 +40,9 @@ class _OneThread:
                 self.limiter.restore_original_limits()
 
 
-_ONE_THREAD = _OneThread()
+on_one_thread = _OneThread()  # decorates a function that makes many small fits
 
 
 def one_thread(cells: int) -> AbstractContextManager[Any]:
     """A context for work on this many cells. The user's own setting returns afterwards."""
-    return _ONE_THREAD if cells > SMALL else nullcontext()
+    return on_one_thread if cells > SMALL else nullcontext()
