@@ -108,17 +108,21 @@ class ModelSpace:
         """The lowest AIC or BIC that a model could have, if its G² is at least ``g2``."""
         if self.table.design is not None:  # its design effects are not known until it is fitted
             return -inf
-        return g2 - penalty * (prod(self._sizes.values()) - self.parameters(terms))
+        return g2 - penalty * self._most_saved(terms)
 
-    def shortfall(self, terms: Terms) -> int:
+    def _most_saved(self, terms: Terms) -> int:
+        return prod(self._sizes.values()) - self.parameters(terms)
+
+    def shortfall(self, terms: Terms) -> float:
         """How far structural zeros keep the parameters saved below those that ``best_hope`` assumes.
 
         A model inside this one falls at least as short, since each parameter dropped saves at most one.
         """
         if self.table.possible.all() or self.table.design is not None:
             return 0
-        saved = df_on(self.table, self.model(terms), counted_cells(self.table))
-        return prod(self._sizes.values()) - self.parameters(terms) - saved
+        if self.scores.get(terms, TOO_LARGE) != TOO_LARGE:  # its fit has counted them already
+            return self._most_saved(terms) - self.scores[terms].credit
+        return self._most_saved(terms) - df_on(self.table, self.model(terms), counted_cells(self.table))
 
     def model(self, terms: Terms) -> Model:
         """The model with these terms."""

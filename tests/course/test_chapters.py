@@ -173,7 +173,7 @@ def test_a_solution_has_its_cell_to_itself():
 
 def test_code_in_a_fold_stands_clear_of_what_follows():
     """Inside a fold, JupyterLab gives code no margin. An empty paragraph supplies one."""
-    texts = [cell.source for path in chapters() for cell in nbformat.read(path, 4).cells]
+    texts = [text for path in chapters() for text in sources(path, "markdown")]
     folds = [fold for text in texts for fold in FOLDED.findall(text) if "```" in fold]
     assert len(folds) > 100
     assert not [fold for fold in folds if re.search(r"\n```\n\n(?!</details>|<p></p>)", fold)]

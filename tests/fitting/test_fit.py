@@ -204,7 +204,7 @@ def test_fits_in_threads_leave_blas_as_it_was():
     ids=["intervals", "simulate", "search"],
 )
 def test_many_small_fits_keep_to_one_thread(work, monkeypatch):
-    """On a busy machine, threads that wait for each other make them ten times slower."""
+    """On a busy machine, threads that wait for each other make them many times slower."""
     fit = ll.fit(ll.load("ucb_admissions"), "[AD][GD][AG]")
     blas, seen = ThreadpoolController().select(user_api="blas"), set()
 

@@ -14,7 +14,6 @@ from ...tables.table import Table
 from ..ipf import starting_table
 from ..linear_algebra import solve
 from .blocked_ipf import BlockedScaler, Scaled
-from .threads import one_thread
 
 FEWEST_SWEEPS, PARAMETERS_A_SWEEP = 2, 40  # the dearer a Newton step is, the more it pays to do without one
 FADING = 0.8  # an empty cell on its way to 0 about halves when the sweeps are doubled
@@ -34,9 +33,8 @@ def least_deviance(table: Table, model: Model) -> float | None:
     True
     """
     counts, start = table.counts.ravel(), starting_table(table).ravel()
-    with one_thread(counts.size):
-        scaled = _near_the_fit(table, model, start)
-        matching = scaled.expected if scaled.converged else _matched(table, model, scaled.expected)
+    scaled = _near_the_fit(table, model, start)
+    matching = scaled.expected if scaled.converged else _matched(table, model, scaled.expected)
     if matching is None:
         return None
     gap = rel_entr(counts, start).sum() - rel_entr(matching, start).sum()  # against any exposure
